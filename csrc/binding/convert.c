@@ -1,0 +1,104 @@
+/* Python objects to the core's arguments, and its results back. */
+#include "binding.h"
+
+bool require(bool holds, const char *what)
+{
+    if (!holds)
+        PyErr_Format(PyExc_ValueError, "the core needs %s", what);
+    return holds;
+}
+
+int to_u64(PyObject *object, void *number)
+{
+    unsigned long long value = PyLong_AsUnsignedLongLong(object);
+    *(uint64_t *)number = value;
+    return value != (unsigned long long)-1 || !PyErr_Occurred();
+}
+
+int to_size(PyObject *object, void *size)
+{
+    *(size_t *)size = PyLong_AsSize_t(object);
+    return *(size_t *)size != (size_t)-1 || !PyErr_Occurred();
+}
+
+static bool is_tuple(PyObject *object) { return require(PyTuple_Check(object), "a tuple"); }
+
+int to_slice(PyObject *object, void *slice)
+{
+    long long steps = 0;
+    int threads = 0, kernel = 0;
+    sg_slice *out = slice;
+    if (!is_tuple(object) || !PyArg_ParseTuple(object, "LO&O&ii", &steps, to_u64, &out->max_bytes,
+                                               to_u64, &out->max_positions, &threads, &kernel))
+        return 0;
+    out->steps = steps;
+    out->threads = (unsigned)threads;
+    out->kernel = (sg_kernel)kernel;
+    return require(threads > 0 && kernel >= 0 && kernel <= SG_AVX512, "threads and a kernel");
+}
+
+int to_window(PyObject *object, void *window)
+{
+    sg_window *out = window;
+    return is_tuple(object) && PyArg_ParseTuple(object, "O&O&O&", to_u64, &out->first, to_u64,
+                                                &out->step, to_size, &out->count);
+}
+
+bool window_below(sg_window window, uint64_t stop)
+{
+    if (!window.count)
+        return true;
+    return window.first < stop &&
+           (!window.step || window.count - 1 <= (stop - 1 - window.first) / window.step);
+}
+
+int to_split_rule(PyObject *object, void *rule)
+{
+    uint64_t min_part = 0;
+    int unequal = 0, misere = 0;
+    if (!is_tuple(object) ||
+        !PyArg_ParseTuple(object, "O&pp", to_u64, &min_part, &unequal, &misere))
+        return 0;
+    *(sg_split_rule *)rule = (sg_split_rule){min_part, unequal, misere};
+    return require(min_part >= 1 && min_part <= (uint64_t)1 << 40, "a min_part from 1 to 2**40");
+}
+
+int to_heap_rule(PyObject *object, void *rule)
+{
+    PyObject *takes = NULL, *digits = NULL;
+    int unequal = 0, misere = 0;
+    if (!is_tuple(object) || !PyArg_ParseTuple(object, "SSpp", &takes, &digits, &unequal, &misere))
+        return 0;
+    const void *words = PyBytes_AsString(takes);
+    size_t count = (size_t)PyBytes_Size(digits);
+    *(sg_heap_rule *)rule =
+        (sg_heap_rule){words, (const uint8_t *)PyBytes_AsString(digits), count, unequal, misere};
+    return require((size_t)PyBytes_Size(takes) == count * sizeof(uint64_t) &&
+                       (!count || (uintptr_t)words % sizeof(void *) == 0),
+                   "an aligned take for each digit");
+}
+
+PyObject *wrap_solver(void *solver, const char *name, PyCapsule_Destructor destroy,
+                      void (*discard)(void *))
+{
+    if (!solver)
+        return PyErr_NoMemory();
+    PyObject *capsule = PyCapsule_New(solver, name, destroy);
+    if (!capsule)
+        discard(solver);
+    return capsule;
+}
+
+PyObject *report(sg_status status, uint64_t cursor)
+{
+    if (status == SG_NO_MEMORY)
+        return PyErr_NoMemory();
+    return status == SG_STOPPED ? NULL : Py_BuildValue("iK", status, (unsigned long long)cursor);
+}
+
+sg_proof *proof_in(PyObject *bytes)
+{
+    if (!require(PyByteArray_Size(bytes) == sizeof(sg_proof), "PROOF_BYTES for a proof"))
+        return NULL;
+    return (void *)PyByteArray_AsString(bytes);
+}

@@ -1,0 +1,211 @@
+/* Binds the general search, and lets it ask a Python function for moves. */
+#include "binding.h"
+
+SOLVER_CAPSULE(search)
+
+enum { SHORT_POSITION = 16 };
+
+/* Piles as the core takes them. Most fit the array, which saves an allocation a move. */
+typedef struct {
+    sg_position position;
+    int64_t *spilled;
+    int64_t piles[SHORT_POSITION];
+} held_position;
+
+/* A game in Python. `encode(position, move)` checks any move but a plain tuple of small piles, and
+   returns it as one, with each pile past 63 bits replaced by -1 less its index in `large`. */
+typedef struct {
+    PyObject *moves, *encode, *large;
+    long long min_pile;
+    sg_slice *slice;
+    unsigned offered;
+} python_rules;
+
+/* Returns 1 for a tuple of exact ints from `least` to 2**63 - 1, else 0; or -1 with an error. */
+static int hold(PyObject *tuple, long long least, held_position *held)
+{
+    held->spilled = NULL;
+    if (!PyTuple_CheckExact(tuple))
+        return 0;
+    Py_ssize_t count = PyTuple_Size(tuple);
+    int64_t *piles = held->piles;
+    if (count > SHORT_POSITION) {
+        piles = held->spilled = PyMem_Calloc((size_t)count, sizeof *piles);
+        if (!piles) {
+            PyErr_NoMemory();
+            return -1;
+        }
+    }
+    for (Py_ssize_t i = 0; i < count; i++) {
+        PyObject *pile = PyTuple_GetItem(tuple, i);
+        int overflow = !PyLong_CheckExact(pile);
+        piles[i] = overflow ? 0 : PyLong_AsLongLongAndOverflow(pile, &overflow);
+        if (overflow || piles[i] < least) {
+            PyMem_Free(held->spilled);
+            held->spilled = NULL;
+            return 0;
+        }
+    }
+    held->position = (sg_position){piles, (size_t)count};
+    return 1;
+}
+
+static bool hold_encoded(PyObject *tuple, held_position *held)
+{
+    int result = hold(tuple, INT64_MIN, held);
+    return result >= 0 && require(result, "a tuple of 64-bit piles") && result;
+}
+
+static PyObject *decode(sg_position position, PyObject *large)
+{
+    PyObject *tuple = PyTuple_New((Py_ssize_t)position.count);
+    for (size_t i = 0; tuple && i < position.count; i++) {
+        int64_t pile = position.piles[i];
+        PyObject *item = pile < 0 ? PySequence_GetItem(large, (Py_ssize_t)(-1 - pile))
+                                  : PyLong_FromLongLong(pile);
+        if (!item || PyTuple_SetItem(tuple, (Py_ssize_t)i, item) < 0)
+            Py_CLEAR(tuple);
+    }
+    return tuple;
+}
+
+static sg_status offer(python_rules *rules, PyObject *position, PyObject *move, sg_search *search)
+{
+    held_position held;
+    int plain = hold(move, rules->min_pile, &held);
+    if (plain < 0)
+        return SG_STOPPED;
+    if (!plain) {
+        PyObject *encoded = PyObject_CallFunctionObjArgs(rules->encode, position, move, NULL);
+        bool good = encoded && hold_encoded(encoded, &held);
+        Py_XDECREF(encoded);
+        if (!good)
+            return SG_STOPPED;
+    }
+    sg_status status = sg_search_offer(search, held.position);
+    PyMem_Free(held.spilled);
+    /* An iterator written in C never looks for Ctrl-C itself. */
+    return ++rules->offered % 4096 == 0 && PyErr_CheckSignals() < 0 ? SG_STOPPED : status;
+}
+
+/* What `moves` returned, as an iterator. */
+static PyObject *iterate(const python_rules *rules, PyObject *position)
+{
+    PyObject *result = PyObject_CallObject(rules->moves, position);
+    PyObject *iterator = result ? PyObject_GetIter(result) : NULL;
+    if (result && !iterator && PyErr_ExceptionMatches(PyExc_TypeError)) {
+        PyErr_Format(PyExc_TypeError,
+                     "the moves function must yield positions or return a list of them, but it "
+                     "returned an object of type %S",
+                     (PyObject *)Py_TYPE(result));
+    }
+    Py_XDECREF(result);
+    return iterator;
+}
+
+static sg_status expand_in_python(void *context, sg_position from, sg_search *search)
+{
+    python_rules *rules = context;
+    PyObject *position = decode(from, rules->large);
+    PyObject *iterator = position ? iterate(rules, position) : NULL;
+    sg_status status = iterator ? SG_DONE : SG_STOPPED;
+    while (status == SG_DONE) {
+        PyObject *move = PyIter_Next(iterator);
+        if (!move) {
+            status = PyErr_Occurred() ? SG_STOPPED : SG_DONE;
+            break;
+        }
+        status = offer(rules, position, move, search);
+        Py_DECREF(move);
+    }
+    Py_XDECREF(iterator);
+    Py_XDECREF(position);
+    rules->slice->steps -= 5000;
+    return status;
+}
+
+static PyObject *search_new(PyObject *Py_UNUSED(module), PyObject *args)
+{
+    int misere = 0;
+    return PyArg_ParseTuple(args, "p", &misere) ? wrap_search(sg_search_new(misere, NULL)) : NULL;
+}
+
+static PyObject *search_count(PyObject *Py_UNUSED(module), PyObject *capsule)
+{
+    sg_search *search = NULL;
+    if (!to_search(capsule, (void *)&search))
+        return NULL;
+    return PyLong_FromUnsignedLongLong(sg_search_count(search));
+}
+
+/* Once solved, the cursor is the answer: the value above the remoteness. */
+static PyObject *report_search(sg_status status, const sg_search *search, sg_answer answer)
+{
+    uint64_t packed = (uint64_t)answer.value << 32 | answer.remoteness;
+    return report(status, status == SG_DONE ? packed : sg_search_count(search));
+}
+
+static PyObject *search_python(PyObject *Py_UNUSED(module), PyObject *args)
+{
+    sg_search *search = NULL;
+    PyObject *position = NULL;
+    uint64_t cursor = 0;
+    sg_slice slice;
+    python_rules rules = {.slice = &slice};
+    held_position held;
+    if (!PyArg_ParseTuple(args, "O&OOOOLO&O&", to_search, &search, &position, &rules.moves,
+                          &rules.encode, &rules.large, &rules.min_pile, to_u64, &cursor, to_slice,
+                          &slice) ||
+        !hold_encoded(position, &held))
+        return NULL;
+    sg_answer answer = {0, 0};
+    sg_status status =
+        sg_search_solve(search, held.position, expand_in_python, &rules, &answer, &slice);
+    PyMem_Free(held.spilled);
+    return report_search(status, search, answer);
+}
+
+static PyObject *search_heaps(PyObject *Py_UNUSED(module), PyObject *args)
+{
+    sg_search *search = NULL;
+    PyObject *position = NULL;
+    sg_heap_rule rule;
+    uint64_t cursor = 0;
+    sg_slice slice;
+    held_position held;
+    if (!PyArg_ParseTuple(args, "O&OO&O&O&", to_search, &search, &position, to_heap_rule, &rule,
+                          to_u64, &cursor, to_slice, &slice) ||
+        !hold_encoded(position, &held))
+        return NULL;
+    sg_answer answer = {0, 0};
+    sg_status status = SG_DONE;
+    WITHOUT_GIL(
+        status = sg_search_solve(search, held.position, sg_expand_heaps, &rule, &answer, &slice));
+    PyMem_Free(held.spilled);
+    return report_search(status, search, answer);
+}
+
+static PyObject *search_cycle(PyObject *Py_UNUSED(module), PyObject *args)
+{
+    sg_search *search = NULL;
+    PyObject *large = NULL;
+    if (!PyArg_ParseTuple(args, "O&O", to_search, &search, &large))
+        return NULL;
+    size_t length = sg_search_cycle_length(search);
+    PyObject *cycle = PyList_New((Py_ssize_t)length);
+    for (size_t i = 0; cycle && i < length; i++) {
+        PyObject *position = decode(sg_search_cycle_at(search, i), large);
+        if (!position || PyList_SetItem(cycle, (Py_ssize_t)i, position) < 0)
+            Py_CLEAR(cycle);
+    }
+    return cycle;
+}
+
+PyMethodDef search_methods[] = {
+    {"search_new", search_new, METH_VARARGS, NULL},
+    {"search_count", search_count, METH_O, NULL},
+    {"search_python", search_python, METH_VARARGS, NULL},
+    {"search_heaps", search_heaps, METH_VARARGS, NULL},
+    {"search_cycle", search_cycle, METH_VARARGS, NULL},
+    {NULL, NULL, 0, NULL},
+};

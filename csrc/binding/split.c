@@ -1,0 +1,131 @@
+/* Binds the split game's recurrences. */
+#include "binding.h"
+
+SOLVER_CAPSULE(split)
+
+static PyObject *split_new(PyObject *Py_UNUSED(module), PyObject *args)
+{
+    sg_split_rule rule;
+    int kind = 0;
+    if (!PyArg_ParseTuple(args, "O&i", to_split_rule, &rule, &kind) ||
+        !require(kind >= SG_WINS && kind <= SG_SCORES, "a kind of summary"))
+        return NULL;
+    return wrap_split(sg_split_new(rule, (sg_split_kind)kind, NULL));
+}
+
+static PyObject *split_count(PyObject *Py_UNUSED(module), PyObject *capsule)
+{
+    sg_split *split = NULL;
+    return to_split(capsule, (void *)&split) ? PyLong_FromUnsignedLongLong(sg_split_count(split))
+                                             : NULL;
+}
+
+static PyObject *split_summary_bytes(PyObject *Py_UNUSED(module), PyObject *capsule)
+{
+    sg_split *split = NULL;
+    return to_split(capsule, (void *)&split) ? PyLong_FromSize_t(sg_split_summary_bytes(split))
+                                             : NULL;
+}
+
+static PyObject *split_advance(PyObject *Py_UNUSED(module), PyObject *args)
+{
+    sg_split *split = NULL;
+    uint64_t count = 0, cursor = 0;
+    sg_slice slice;
+    if (!PyArg_ParseTuple(args, "O&O&O&O&", to_split, &split, to_u64, &count, to_u64, &cursor,
+                          to_slice, &slice) ||
+        !require(count <= SG_MAX_PILE + 1, "piles up to MAX_PILE"))
+        return NULL;
+    sg_status status = SG_DONE;
+    WITHOUT_GIL(status = sg_split_advance(split, count, &slice));
+    return report(status, sg_split_count(split));
+}
+
+static PyObject *split_summarise(PyObject *Py_UNUSED(module), PyObject *args)
+{
+    sg_split *split = NULL;
+    sg_window piles;
+    int with_splits = 0;
+    Py_buffer out;
+    size_t cursor = 0;
+    sg_slice slice;
+    if (!PyArg_ParseTuple(args, "O&O&pw*O&O&", to_split, &split, to_window, &piles, &with_splits,
+                          &out, to_size, &cursor, to_slice, &slice))
+        return NULL;
+    sg_status status = SG_STOPPED;
+    if (require(window_below(piles, sg_split_count(split)) &&
+                    piles.count <= (size_t)out.len / sg_split_summary_bytes(split),
+                "solved piles and room for their summaries"))
+        WITHOUT_GIL(status =
+                        sg_split_summarise(split, piles, with_splits, out.buf, &cursor, &slice));
+    PyBuffer_Release(&out);
+    return report(status, cursor);
+}
+
+static PyObject *split_prove(PyObject *Py_UNUSED(module), PyObject *args)
+{
+    sg_split *split = NULL;
+    uint64_t count = 0, cursor = 0;
+    PyObject *bytes = NULL;
+    sg_slice slice;
+    if (!PyArg_ParseTuple(args, "O&O&YO&O&", to_split, &split, to_u64, &count, &bytes, to_u64,
+                          &cursor, to_slice, &slice))
+        return NULL;
+    sg_proof *proof = proof_in(bytes);
+    if (!proof || !require(count <= sg_split_count(split), "solved piles"))
+        return NULL;
+    sg_status status = SG_DONE;
+    WITHOUT_GIL(status = sg_split_prove(split, count, proof, &slice));
+    return report(status, cursor);
+}
+
+static bool textbook_fits(const sg_textbook *job, size_t won_bytes, size_t order_bytes)
+{
+    uint64_t side = (uint64_t)(job->n > job->m ? job->n : job->m) + 1;
+    return job->n && job->m && side <= (job->by_cells ? 1U << 14 : SG_MAX_PILE) &&
+           won_bytes >= (job->by_cells ? side * side : side) &&
+           order_bytes / sizeof(uint32_t) >= sg_textbook_entries(job) << job->by_cells;
+}
+
+/* `tally` carries the job between slices: the splits tried, who wins, and the move's two parts. */
+static PyObject *split_textbook(PyObject *Py_UNUSED(module), PyObject *args)
+{
+    sg_textbook job = {0};
+    int n = 0, m = 0, by_cells = 0;
+    Py_buffer won, order, tally;
+    sg_slice slice;
+    if (!PyArg_ParseTuple(args, "O&iipw*w*w*O&O&", to_split_rule, &job.rule, &n, &m, &by_cells,
+                          &won, &order, &tally, to_size, &job.filled, to_slice, &slice))
+        return NULL;
+    job.n = (uint32_t)n;
+    job.m = (uint32_t)m;
+    job.by_cells = by_cells;
+    job.won = won.buf;
+    job.order = order.buf;
+    sg_status status = SG_STOPPED;
+    if (require(textbook_fits(&job, (size_t)won.len, (size_t)order.len) &&
+                    tally.len == 4 * sizeof(uint64_t),
+                "room for the table, its order and a tally")) {
+        WITHOUT_GIL(status = sg_textbook_advance(&job, &slice));
+        uint64_t *out = tally.buf;
+        out[0] += job.splits;
+        out[1] = job.wins;
+        out[2] = job.move[0];
+        out[3] = job.move[1];
+    }
+    PyBuffer_Release(&won);
+    PyBuffer_Release(&order);
+    PyBuffer_Release(&tally);
+    return report(status, job.filled);
+}
+
+PyMethodDef split_methods[] = {
+    {"split_new", split_new, METH_VARARGS, NULL},
+    {"split_count", split_count, METH_O, NULL},
+    {"split_summary_bytes", split_summary_bytes, METH_O, NULL},
+    {"split_advance", split_advance, METH_VARARGS, NULL},
+    {"split_summarise", split_summarise, METH_VARARGS, NULL},
+    {"split_prove", split_prove, METH_VARARGS, NULL},
+    {"split_textbook", split_textbook, METH_VARARGS, NULL},
+    {NULL, NULL, 0, NULL},
+};

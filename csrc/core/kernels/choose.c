@@ -1,0 +1,37 @@
+/* The one place that knows which kernels exist, and which of them this processor runs. */
+#include "kernels.h"
+
+#if SG_X86_KERNELS
+#include <cpuid.h>
+
+/* The bits of XCR0 by which the operating system says that it saves the vector registers. */
+enum { SAVES_YMM = 0x06, SAVES_ZMM = 0xe6 };
+
+sg_kernel sg_best_kernel(void)
+{
+    unsigned a = 0, b = 0, c = 0, d = 0, saved = 0;
+    if (!__get_cpuid(1, &a, &b, &c, &d) || !(c & bit_OSXSAVE) || !(c & bit_AVX))
+        return SG_PORTABLE;
+    __asm__("xgetbv" : "=a"(saved), "=d"(d) : "c"(0));
+    if ((saved & SAVES_YMM) != SAVES_YMM || !__get_cpuid_count(7, 0, &a, &b, &c, &d) ||
+        !(b & bit_AVX2))
+        return SG_PORTABLE;
+    unsigned avx512 = bit_AVX512F | bit_AVX512BW | bit_AVX512VL;
+    return (saved & SAVES_ZMM) == SAVES_ZMM && (b & avx512) == avx512 ? SG_AVX512 : SG_AVX2;
+}
+
+const sg_loops *sg_loops_of(sg_kernel kernel)
+{
+    if (kernel == SG_PORTABLE)
+        return &sg_portable_loops;
+    return kernel == SG_AVX2 ? &sg_avx2_loops : &sg_avx512_loops;
+}
+#else
+sg_kernel sg_best_kernel(void) { return SG_PORTABLE; }
+
+const sg_loops *sg_loops_of(sg_kernel kernel)
+{
+    (void)kernel;
+    return &sg_portable_loops;
+}
+#endif

@@ -1,0 +1,116 @@
+/* A nim-sequence's life: storing values as narrowly as they allow, advancing, and reading out. */
+#include "sequence.h"
+
+sg_sequence *sg_sequence_new(sg_sequence_kind kind, const sg_allocator *allocator)
+{
+    sg_sequence *sequence = sg_solver_new(sizeof *sequence, allocator);
+    if (sequence) {
+        sequence->kind = kind;
+        sequence->width = 1;
+        sequence->span = 2;
+    }
+    return sequence;
+}
+
+void sg_sequence_free(sg_sequence *sequence)
+{
+    if (sequence) {
+        sg_release(&sequence->memory, &sequence->values);
+        sg_release(&sequence->memory, &sequence->seen);
+        sg_solver_free(&sequence->memory);
+    }
+}
+
+uint64_t sg_sequence_count(const sg_sequence *sequence) { return sequence->count; }
+
+uint32_t sg_sequence_at(const sg_sequence *sequence, uint64_t heap)
+{
+    return sg_value(sequence, heap);
+}
+
+bool sg_rule_splits(const sg_heap_rule *rule)
+{
+    for (size_t i = 0; i < rule->count; i++)
+        if (rule->digits[i] & SG_LEAVE_TWO)
+            return true;
+    return false;
+}
+
+static void store(void *data, unsigned width, uint64_t heap, uint32_t value)
+{
+    if (width == 1)
+        ((uint8_t *)data)[heap] = (uint8_t)value;
+    else if (width == 2)
+        ((uint16_t *)data)[heap] = (uint16_t)value;
+    else
+        ((uint32_t *)data)[heap] = value;
+}
+
+static sg_status widen(sg_sequence *sequence, unsigned width, const sg_slice *slice)
+{
+    sg_buffer wider = {NULL, 0};
+    SG_TRY(sg_make_room(&sequence->memory, &wider, (sequence->count + 1) * width, slice));
+    for (uint64_t heap = 0; heap < sequence->count; heap++)
+        store(wider.data, width, heap, sg_value(sequence, heap));
+    sg_release(&sequence->memory, &sequence->values);
+    sequence->values = wider;
+    sequence->width = width;
+    return SG_DONE;
+}
+
+sg_status sg_sequence_append(sg_sequence *sequence, uint32_t value, const sg_slice *slice)
+{
+    if (value >= sequence->span) {
+        if (value >= INT32_MAX)
+            return SG_TOO_BIG;
+        unsigned width = value > UINT16_MAX ? 4 : 1 + (value > UINT8_MAX);
+        if (width > sequence->width)
+            SG_TRY(widen(sequence, width, slice));
+        sequence->span = (uint32_t)2 << sg_top_bit(value);
+    }
+    SG_TRY(sg_make_room(&sequence->memory, &sequence->values,
+                        (sequence->count + 1) * sequence->width, slice));
+    store(sequence->values.data, sequence->width, sequence->count++, value);
+    return SG_DONE;
+}
+
+sg_status sg_sequence_advance(sg_sequence *sequence, const sg_heap_rule *rule, uint64_t count,
+                              sg_slice *slice)
+{
+    while (sequence->count < count) {
+        SG_TRY(sg_plain_solve(sequence, rule, slice));
+        if (slice->steps <= 0 && sequence->count < count)
+            return SG_MORE;
+    }
+    return SG_DONE;
+}
+
+sg_status sg_sequence_read(const sg_sequence *sequence, sg_window heaps, uint64_t end,
+                           uint64_t period, int32_t *out, size_t *cursor, sg_slice *slice)
+{
+    size_t first = *cursor;
+    size_t stop =
+        (size_t)sg_min(heaps.count, first + (slice->steps > 0 ? slice->steps / 3 : 0) + 1);
+    uint64_t heap = heaps.first + (period ? first % period : first) * heaps.step;
+    if (period)
+        heap = end - period + (heap - (end - period)) % period;
+    for (size_t i = first; i < stop; i++) {
+        out[i] = (int32_t)sg_value(sequence, heap);
+        heap += heaps.step;
+        heap -= heap >= end ? period : 0;
+    }
+    slice->steps -= 3 * (int64_t)(stop - first);
+    *cursor = stop;
+    return stop < heaps.count ? SG_MORE : SG_DONE;
+}
+
+sg_status sg_sequence_prove(const sg_sequence *sequence, const sg_heap_rule *rule, uint64_t count,
+                            bool outcomes, sg_proof *proof, sg_slice *slice)
+{
+    sg_terms terms = {sequence->values.data, sequence->width, 0, count, outcomes};
+    sg_theorem theorem = {.splits = sg_rule_splits(rule),
+                          .unequal = rule->unequal,
+                          .floor = 1,
+                          .reach = sg_max(rule->count ? rule->takes[rule->count - 1] : 0, 1)};
+    return sg_prove(terms, theorem, proof, slice);
+}

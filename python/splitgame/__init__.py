@@ -1,0 +1,113 @@
+"""Solve, plot, play and teach pile games.
+
+The functions here are about the standard split game: there are two piles, a move discards one and
+splits the other, and whoever cannot move loses. Every `Game` has them as methods.
+
+>>> splitgame.winner(8, 12), splitgame.best_move(8, 12)
+(Player.FIRST, (5, 3))
+"""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+from . import dp
+from ._errors import IllegalMoveError, LimitError
+from ._game import Game
+from ._games.custom import CustomGame
+from ._games.nim import Nim
+from ._games.octal import GrundysGame, Octal
+from ._games.split import SplitGame
+from ._games.subtraction import Subtraction
+from ._games.sum import Sum
+from ._games.wythoff import Wythoff
+from ._periods import Period
+from ._player import Player
+from ._rule import Rule
+from ._settings import configure
+from ._table import Table
+
+if TYPE_CHECKING:
+    from . import coins, grading, plot, strategies
+    from ._board import board
+    from ._match import Match, play_game
+
+__version__ = "1.0.0"
+
+_STANDARD = SplitGame()
+
+winner = _STANDARD.winner
+is_winning = _STANDARD.is_winning
+best_move = _STANDARD.best_move
+moves = _STANDARD.moves
+winning_moves = _STANDARD.winning_moves
+is_legal = _STANDARD.is_legal
+grundy = _STANDARD.grundy
+remoteness = _STANDARD.remoteness
+optimal_line = _STANDARD.optimal_line
+explain = _STANDARD.explain
+win_table = _STANDARD.win_table
+grundy_table = _STANDARD.grundy_table
+remoteness_table = _STANDARD.remoteness_table
+move_table = _STANDARD.move_table
+check_rule = _STANDARD.check_rule
+find_rule = _STANDARD.find_rule
+
+__all__ = [
+    "CustomGame",
+    "Game",
+    "GrundysGame",
+    "IllegalMoveError",
+    "LimitError",
+    "Match",
+    "Nim",
+    "Octal",
+    "Period",
+    "Player",
+    "Rule",
+    "SplitGame",
+    "Subtraction",
+    "Sum",
+    "Table",
+    "Wythoff",
+    "best_move",
+    "board",
+    "check_rule",
+    "coins",
+    "configure",
+    "dp",
+    "explain",
+    "find_rule",
+    "grading",
+    "grundy",
+    "grundy_table",
+    "is_legal",
+    "is_winning",
+    "move_table",
+    "moves",
+    "optimal_line",
+    "play_game",
+    "plot",
+    "remoteness",
+    "remoteness_table",
+    "strategies",
+    "win_table",
+    "winner",
+    "winning_moves",
+]
+
+# The front ends load when first used, so that solving needs none of what they import.
+_MODULES = ("coins", "grading", "plot", "strategies")
+_HOMES = {"board": "_board", "Match": "_match", "play_game": "_match"}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> Any:
+        if name in _MODULES:
+            return importlib.import_module(f".{name}", __name__)
+        if name in _HOMES:
+            return getattr(importlib.import_module(f".{_HOMES[name]}", __name__), name)
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

@@ -1,0 +1,120 @@
+"""The C solver. csrc/core/splitgame.h gives the meaning, and csrc/binding/binding.h the form."""
+
+from collections.abc import Callable, Iterable
+from typing import Any, TypeAlias, final
+
+from numpy.typing import NDArray
+
+@final
+class _Solver: ...
+
+_Slice: TypeAlias = tuple[int, int, int, int, int]
+_Window: TypeAlias = tuple[int, int, int]
+_SplitRule: TypeAlias = tuple[int, bool, bool]
+_HeapRule: TypeAlias = tuple[bytes, bytes, bool, bool]
+_Piles: TypeAlias = tuple[int, ...]
+_Report: TypeAlias = tuple[int, int]
+_Array: TypeAlias = NDArray[Any]
+
+DONE: int
+MORE: int
+TOO_BIG: int
+TOO_MANY: int
+CYCLE: int
+WINS: int
+VALUES: int
+SCORES: int
+JOIN_WINS: int
+JOIN_VALUES: int
+JOIN_REMOTENESS: int
+JOIN_MOVES: int
+JOIN_XOR: int
+JOIN_DIFFER: int
+GRUNDY: int
+GRUNDY_PLAIN: int
+REMOTENESS: int
+MAX_PILE: int
+PROOF_BYTES: int
+BEST_KERNEL: int
+
+def standard_wins(position: _Piles, /) -> bool: ...
+def standard_value(position: _Piles, /) -> int: ...
+def standard_remoteness(position: _Piles, /) -> int: ...
+def standard_move(position: _Piles, /) -> tuple[int, int] | None: ...
+def split_new(rule: _SplitRule, kind: int, /) -> _Solver: ...
+def split_count(split: _Solver, /) -> int: ...
+def split_summary_bytes(split: _Solver, /) -> int: ...
+def split_advance(split: _Solver, count: int, cursor: int, work: _Slice, /) -> _Report: ...
+def split_summarise(
+    split: _Solver, piles: _Window, with_splits: bool, out: _Array, cursor: int, work: _Slice, /
+) -> _Report: ...
+def split_prove(
+    split: _Solver, count: int, proof: bytearray, cursor: int, work: _Slice, /
+) -> _Report: ...
+def split_textbook(
+    rule: _SplitRule,
+    n: int,
+    m: int,
+    by_cells: bool,
+    won: _Array,
+    order: _Array,
+    tally: _Array,
+    cursor: int,
+    work: _Slice,
+    /,
+) -> _Report: ...
+def join(
+    kind: int,
+    summary_bytes: int,
+    rows: _Array,
+    columns: _Array,
+    out: _Array,
+    cursor: int,
+    work: _Slice,
+    /,
+) -> _Report: ...
+def wythoff_new(rows: int, columns: int, misere: bool, remoteness: bool, /) -> _Solver: ...
+def wythoff_advance(wythoff: _Solver, out: _Array, cursor: int, work: _Slice, /) -> _Report: ...
+def sequence_new(kind: int, /) -> _Solver: ...
+def sequence_count(sequence: _Solver, /) -> int: ...
+def sequence_at(sequence: _Solver, heap: int, /) -> int: ...
+def sequence_advance(
+    sequence: _Solver, rule: _HeapRule, count: int, cursor: int, work: _Slice, /
+) -> _Report: ...
+def sequence_read(
+    sequence: _Solver,
+    heaps: _Window,
+    end: int,
+    period: int,
+    out: _Array,
+    cursor: int,
+    work: _Slice,
+    /,
+) -> _Report: ...
+def sequence_prove(
+    sequence: _Solver,
+    rule: _HeapRule,
+    outcomes: bool,
+    count: int,
+    proof: bytearray,
+    cursor: int,
+    work: _Slice,
+    /,
+) -> _Report: ...
+def search_new(misere: bool, /) -> _Solver: ...
+def search_count(search: _Solver, /) -> int: ...
+def search_python(
+    search: _Solver,
+    position: _Piles,
+    moves: Callable[..., Iterable[object]],
+    encode: Callable[[_Piles, object], _Piles],
+    large: list[int],
+    min_pile: int,
+    cursor: int,
+    work: _Slice,
+    /,
+) -> _Report: ...
+def search_heaps(
+    search: _Solver, position: _Piles, rule: _HeapRule, cursor: int, work: _Slice, /
+) -> _Report: ...
+def search_cycle(search: _Solver, large: list[int], /) -> list[_Piles]: ...

@@ -1,0 +1,13 @@
+"""The package's own exceptions."""
+
+
+class LimitError(ValueError):
+    """The work asked for is past a limit. The message names it; `configure` changes most."""
+
+    __module__ = "splitgame"
+
+
+class IllegalMoveError(ValueError):
+    """A strategy returned something that is not a legal move."""
+
+    __module__ = "splitgame"

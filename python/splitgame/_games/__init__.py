@@ -1,0 +1,1 @@
+"""The rulesets, one to a file, and the solvers that they keep."""

@@ -1,0 +1,121 @@
+"""One split game's recurrences in the core, and what they have proved."""
+
+import threading
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .. import _core
+from .._arguments import below, window
+from .._errors import LimitError
+from .._periods import PeriodWatch, Proof
+from .._settings import require_bytes
+from .._table import Kind
+from .._text import show
+from .._work import Budget, join, run
+
+# A variant's Grundy values can grow with the pile, which makes their recurrence cubic.
+MAX_VARIANT_VALUE_PILE = 2**16
+
+_WHAT = "the recurrence"
+_METHODS = {
+    "win": (_core.WINS, _core.JOIN_WINS),
+    "grundy": (_core.VALUES, _core.JOIN_VALUES),
+    "remoteness": (_core.SCORES, _core.JOIN_REMOTENESS),
+    "move": (_core.SCORES, _core.JOIN_MOVES),
+}
+
+
+class Losing(NamedTuple):
+    """Which piles have no winning split: those that are marked, and with a proof all others."""
+
+    marks: bytes
+    proof: Proof | None
+
+    def includes(self, pile: int) -> bool:
+        """Whether a pile that is covered is losing."""
+        return bool(self.marks[self.proof.reduce(pile) if self.proof else pile])
+
+
+class SplitSolver:
+    """Runs each recurrence as far as it is asked to, and keeps it."""
+
+    def __init__(self, min_part: int, unequal: bool, misere: bool) -> None:
+        # Past the largest pile of a recurrence, every min_part is alike.
+        self.rule = (min(min_part, 2**40), unequal, misere)
+        self.splittable = 2 * min_part + unequal
+        self.standard = self.rule == (1, False, False)
+        self._lock = threading.RLock()
+        self._solvers = {kind: _core.split_new(self.rule, kind) for kind, _ in _METHODS.values()}
+        self._watch = PeriodWatch(_WHAT)
+        self._losing = Losing(b"", None)
+
+    def fill(self, kind: Kind, axes: tuple[range, ...]) -> NDArray[Any]:
+        """A table's array, from the recurrence for every pile up to the largest."""
+        summary, how = _METHODS[kind]
+        with self._lock:
+            self._advance(summary, max(axis[-1] for axis in axes) + 1)
+            rows = self._summaries(summary, axes[0], kind == "move")
+            columns = rows
+            if axes[1] != axes[0]:
+                columns = self._summaries(summary, axes[1], kind == "move")
+        table = join(how, rows, columns)
+        if self.rule[2] and kind in ("win", "grundy"):  # a finished misère game is won
+            table[tuple(slice(len(below(axis, self.splittable))) for axis in axes)] = 1
+        return table
+
+    def losing(self, pile: int) -> Losing:
+        """The losing piles, known at least as far as `pile`."""
+        known = self._losing
+        if known.proof or pile < len(known.marks):
+            return known
+        with self._lock:
+            # Solving ahead keeps a loop over growing piles from copying the marks each time.
+            self._extend(max(pile, min(2 * len(known.marks), _core.MAX_PILE)), to_the_last=False)
+            return self._losing
+
+    def prove(self, limit: int) -> Losing | None:
+        """The losing piles with their proof, if the piles up to `limit` give one."""
+        with self._lock:
+            return self._losing if self._extend(limit, to_the_last=True) else None
+
+    def _extend(self, pile: int, *, to_the_last: bool) -> Proof | None:
+        def advance(count: int, _: Budget | None) -> None:
+            self._advance(_core.WINS, count)
+
+        prove = partial(_core.split_prove, self._solvers[_core.WINS])
+        reach = min(pile, _core.MAX_PILE)
+        found = self._watch.extend(reach, advance, prove, to_the_last=to_the_last or reach < pile)
+        if not found and reach < pile:
+            raise LimitError(
+                f"the recurrence stops at piles of 2**22, and these prove no rule for "
+                f"{show(pile)}; use smaller piles or a smaller min_part"
+            )
+        proof = self._watch.proof
+        count = proof.end if proof else reach + 1
+        if proof != self._losing.proof or (not proof and count > len(self._losing.marks)):
+            won = self._summaries(_core.WINS, range(count), False)
+            self._losing = Losing((won == 0).tobytes(), proof)
+        return found
+
+    def _advance(self, summary: int, count: int) -> None:
+        cubic = summary == _core.VALUES and not self.standard
+        most = MAX_VARIANT_VALUE_PILE if cubic else _core.MAX_PILE
+        if count > most + 1:
+            others = "single positions" if self.standard else "winner and best_move"
+            raise LimitError(
+                f"this recurrence stops at piles of 2**{most.bit_length() - 1}, "
+                f"and {show(count - 1)} is past that; {others} answer at any size"
+            )
+        run(partial(_core.split_advance, self._solvers[summary], count), _WHAT, count)
+
+    def _summaries(self, summary: int, piles: range, with_splits: bool) -> NDArray[np.uint8]:
+        solver = self._solvers[summary]
+        size = _core.split_summary_bytes(solver)
+        require_bytes("the table", len(piles) * size)
+        out = np.empty((len(piles), size), np.uint8)
+        task = partial(_core.split_summarise, solver, window(piles), with_splits, out)
+        run(task, "the table", len(piles))
+        return out

@@ -1,0 +1,95 @@
+"""The split game as an exercise in dynamic programming: the fill order and the cost, made visible.
+
+Two plates hold n and m pieces of sashimi. A player eats one plate and divides the other between
+the two, and whoever faces (1, 1) pays the bill.
+"""
+
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any, Literal
+
+import numpy as np
+
+from . import _core
+from ._arguments import Position
+from ._errors import LimitError
+from ._games.split import SplitGame
+from ._player import Player
+from ._text import show
+from ._work import run
+
+__all__ = ["Trace", "fill"]
+
+_LARGEST_PILE = {"cells": 2000, "piles": 2**16}
+
+
+@dataclass(frozen=True)
+class Trace:
+    """One run of a recurrence.
+
+    Attributes:
+        game: the rules.
+        position: the (n, m) that was asked about.
+        method: "cells" or "piles".
+        winner: who wins that position.
+        move: a winning move, or None if there is none.
+        order: the entries as they were filled: positions for "cells", pile sizes for "piles".
+        steps: how many splits were tried.
+    """
+
+    game: SplitGame
+    position: Position
+    method: str
+    winner: Player
+    move: Position | None
+    order: list[Any] = field(repr=False)
+    steps: int
+
+
+def fill(
+    n: int,
+    m: int,
+    method: Literal["cells", "piles"] = "cells",
+    game: SplitGame = SplitGame(),  # noqa: B008 - games are immutable
+) -> Trace:
+    """Decide (n, m) by a textbook recurrence that tries every split. Let N be max(n, m).
+
+    Args:
+        n: the first pile.
+        m: the second pile.
+        method: "cells" fills every position of total up to N, by increasing total, and then (n, m):
+            about N**3 / 6 steps, for N up to 2,000. "piles" fills one entry for each pile size:
+            about N**2 / 4 steps, for N up to 65,536.
+        game: the split game or a variant.
+
+    >>> trace = splitgame.dp.fill(4, 1)
+    >>> trace.move, trace.order
+    ((3, 1), [(1, 1), (1, 2), (2, 1), (1, 3), (2, 2), (3, 1), (4, 1)])
+    """
+    if not isinstance(game, SplitGame):
+        raise TypeError(f"game must be a SplitGame, not {show(game)}")
+    if not isinstance(method, str) or method not in _LARGEST_PILE:
+        raise ValueError(f'method must be "cells" or "piles", not {show(method)}')
+    n, m = position = game._position((n, m))
+    size, by_cells = max(position), method == "cells"
+    if size > _LARGEST_PILE[method]:
+        raise LimitError(
+            f"the {method} method stops at piles of {_LARGEST_PILE[method]:,}, and {show(size)} is "
+            "past that; winner and best_move answer at any size"
+        )
+    entries = size * (size - 1) // 2 + 1 if by_cells else size
+    won = np.zeros((size + 1) ** (1 + by_cells), np.uint8)
+    order = np.empty((entries, 1 + by_cells), np.uint32)
+    tally = np.zeros(4, np.uint64)
+    task = partial(_core.split_textbook, game._solver.rule, n, m, by_cells, won, order, tally)
+    run(task, "the recurrence", entries)
+    steps, wins, larger, smaller = tally.tolist()
+    return Trace(
+        game=game,
+        position=position,
+        method=method,
+        winner=Player.FIRST if wins else Player.SECOND,
+        move=(larger, smaller) if larger else None,
+        order=list(zip(*order.T.tolist(), strict=True)) if by_cells else order[:, 0].tolist(),
+        steps=steps,
+    )

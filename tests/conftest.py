@@ -1,0 +1,31 @@
+"""Fixtures and settings that all tests share."""
+
+import dataclasses
+import os
+
+import hypothesis
+import pytest
+
+from splitgame import _settings
+
+os.environ["MPLBACKEND"] = "Agg"
+
+hypothesis.settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, max_examples=60
+)
+hypothesis.settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def settings():
+    """The package's settings, which a test may change: they are put back after it."""
+    before = dataclasses.asdict(_settings.settings)
+    yield _settings.settings
+    vars(_settings.settings).update(before)
+
+
+@pytest.fixture(params=_settings.KERNELS)
+def kernel(request, settings):
+    """Runs a test once under each kernel that this processor has."""
+    settings.kernel = _settings.KERNELS.index(request.param)
+    return request.param

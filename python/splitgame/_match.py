@@ -1,0 +1,166 @@
+"""A match between two strategies, and how it is shown."""
+
+from html import escape
+from typing import NamedTuple
+
+from ._arguments import Piles, Position
+from ._errors import LimitError
+from ._game import Game
+from ._palette import N_COLOUR, N_MEANING, P_COLOUR, P_MEANING
+from ._player import Player, nickname
+from ._referee import Strategy, checked_start, contestant, play, winner_after
+from ._sampling import seeded
+from ._text import counted, show
+
+_MOST_ROWS = 200
+_SLIP = "threw away a win"
+
+
+class _Row(NamedTuple):
+    number: str
+    player: str
+    move: str
+    leaves: str
+    outcome: str = ""  # "P" or "N", if the solver can tell
+    note: str = ""
+
+
+class Match:
+    """A finished game, from `play_game`. It shows each move, and marks those that threw away a win.
+
+    >>> def halve(game, position):
+    ...     pile = max(position)
+    ...     return pile - pile // 2, pile // 2
+    >>> splitgame.play_game(splitgame.SplitGame(), (4, 1), halve, "best")
+    Alice (halve) against Bob (best) in SplitGame(), from (4, 1)
+    1. Alice: discard 1 and split 4 into 2 and 2 -> (2, 2)  [threw away a win]
+    2. Bob: discard 2 and split 2 into 1 and 1 -> (1, 1)
+    Bob wins after 2 moves.
+    """
+
+    __module__ = "splitgame"
+    __slots__ = ("_game", "_names", "_positions")
+
+    def __init__(self, game: Game, positions: list[Position], names: tuple[str, str]) -> None:
+        self._game, self._positions, self._names = game, positions, names
+
+    @property
+    def winner(self) -> Player:
+        """Who won: `Player.FIRST` or `Player.SECOND`."""
+        return Player(winner_after(self._game, len(self._positions) - 1))
+
+    @property
+    def positions(self) -> list[Position]:
+        """Every position, from the start to the end."""
+        return list(self._positions)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Match):
+            return NotImplemented
+        return (self._game, self._positions) == (other._game, other._positions)
+
+    def __hash__(self) -> int:
+        return hash((self._game, *self._positions))
+
+    def __repr__(self) -> str:
+        rows, ending = self._report()
+        lines = [
+            f"{row.number}. {row.player}: {row.move}"
+            + (f" -> {row.leaves}" if row.leaves not in row.move else "")
+            + (f"  [{row.note}]" if row.note else "")
+            if row.number
+            else row.move
+            for row in rows
+        ]
+        return "\n".join([self._heading(), *lines, ending])
+
+    def _repr_html_(self) -> str:
+        rows, ending = self._report()
+        badges = {
+            "P": f'title="{P_MEANING}" style="background:{P_COLOUR};color:#fff;padding:1px 6px"',
+            "N": f'title="{N_MEANING}" style="background:{N_COLOUR};color:#000;padding:1px 6px"',
+        }
+
+        def line(tag: str, cells: list[str]) -> str:
+            inside = "".join(f'<{tag} style="text-align:left">{cell}</{tag}>' for cell in cells)
+            return f"<tr>{inside}</tr>"
+
+        lines = [line("th", ["", "Player", "Move", "Leaves", ""])]
+        for row in rows:
+            *cells, leaves = map(escape, row[:4])
+            badge = row.outcome and f"<span {badges[row.outcome]}>{row.outcome}</span> "
+            note = row.note and f"<strong>✗ {row.note}</strong>"
+            lines.append(line("td", [*cells, badge + leaves, note]))
+        table = f'<table style="margin:0;table-layout:auto">{"".join(lines)}</table>'
+        return (
+            f"<div><p>{escape(self._heading())}</p>{table if rows else ''}"
+            f"<p><strong>{escape(ending)}</strong></p></div>"
+        )
+
+    def _heading(self) -> str:
+        sides = (f"{nickname(number)} ({name})" for number, name in enumerate(self._names, 1))
+        return f"{' against '.join(sides)} in {self._game!r}, from {show(self._positions[0])}"
+
+    def _report(self) -> tuple[list[_Row], str]:
+        """The rows to show, and the last line."""
+        count = len(self._positions) - 1
+        ending = f"{nickname(self.winner)} wins after {counted(count, 'move')}."
+        # From the end, where positions are small: once one is past a limit, so are the earlier.
+        wins: dict[int, bool] = {}
+        try:
+            for index in range(count, -1, -1):
+                wins[index] = self._game._is_winning(self._positions[index])
+        except LimitError:
+            unjudged = min(count, count + 1 - len(wins))
+            ending += f" The solver's limits leave the first {counted(unjudged, 'move')} unmarked."
+        slips = {index for index in wins if wins[index] and wins.get(index - 1)}
+
+        def row(index: int) -> _Row:
+            before, after = self._positions[index - 1 : index + 1]
+            step = self._game._describe(before, after)
+            assert step is not None
+            outcome = "PN"[wins[index]] if index in wins else ""
+            note = _SLIP if index in slips else ""
+            return _Row(str(index), nickname(2 - index % 2), step.text, show(after), outcome, note)
+
+        numbers, half = range(1, count + 1), _MOST_ROWS // 2
+        if count <= _MOST_ROWS:
+            return list(map(row, numbers)), ending
+        hidden = numbers[half:-half]
+        gap = f"... {counted(len(hidden), 'move')}, of which "
+        gap += f"{sum(index in hidden for index in slips):,} {_SLIP} ..."
+        middle = _Row("", "", gap, "")
+        return [*map(row, numbers[:half]), middle, *map(row, numbers[-half:])], ending
+
+
+def play_game(
+    game: Game,
+    position: Piles,
+    first: Strategy | str,
+    second: Strategy | str,
+    *,
+    seed: int | None = None,
+) -> Match:
+    """Play one game between two strategies.
+
+    Args:
+        game: any `Game`.
+        position: where play starts.
+        first: who moves first: a function `strategy(game, position)` that returns the position
+            that it leaves; or "best", "random" or "human".
+        second: who moves second, given in the same way.
+        seed: makes the match repeatable, also for functions that use `random` or `numpy.random`.
+            Both are seeded for the match, and then put back as they were.
+
+    Raises:
+        IllegalMoveError: if a strategy returns anything but a legal move.
+
+    >>> match = splitgame.play_game(splitgame.SplitGame(), (8, 12), "best", "random", seed=1)
+    >>> match.winner, match.positions[:2]
+    (Player.FIRST, [(8, 12), (5, 3)])
+    """
+    start = checked_start(game, position)
+    players = contestant(first, "first"), contestant(second, "second")
+    with seeded(seed):
+        positions = play(game, start, players)
+    return Match(game, positions, (players[0].name, players[1].name))

@@ -1,0 +1,84 @@
+"""Ready-made players. A strategy is any function `strategy(game, position)` that returns a move.
+
+>>> splitgame.strategies.best(splitgame.SplitGame(), (8, 12))
+(5, 3)
+"""
+
+import itertools
+import re
+
+from ._arguments import Piles, Position
+from ._asking import ask, numbers_in
+from ._game import Game
+from ._sampling import random_option
+from ._text import digits, show
+
+__all__ = ["best", "human", "random"]
+
+_MOST_LISTED = 20
+
+
+def best(game: Game, position: Piles) -> Position:
+    """Play perfectly, by `game.best_move`."""
+    move = game._best_move(_unfinished(game, position))
+    assert move is not None
+    return move
+
+
+def random(game: Game, position: Piles) -> Position:
+    """Play any legal move, each as likely as another, by Python's `random` module.
+
+    >>> game = splitgame.SplitGame()
+    >>> game.is_legal((10**100, 1), splitgame.strategies.random(game, (10**100, 1)))
+    True
+    """
+    return random_option(game, _unfinished(game, position))
+
+
+def human(game: Game, position: Piles) -> Position:
+    """Ask with `input()` for the position to leave, until the answer is a legal move.
+
+    The person may also type `?` for the legal moves, `hint`, or `quit`. Quitting and the end of
+    input raise EOFError, which ends a script with one line and no traceback.
+    """
+    here = _unfinished(game, position)
+    is_sum = game._flat(here) != here
+
+    def read(text: str) -> Position | str:
+        if text == "?":
+            return _some_moves(game, here)
+        if text.lower() == "hint":
+            return str(game.explain(here))
+        parts = [numbers_in(part) for part in re.split(r"\||(?<=\))\s*,?\s*(?=\()", text)]
+        if not text or None in parts or (len(parts) > 1 and not is_sum):
+            example = _as_typed(next(game._options(here)))
+            return f"Type the numbers that your move leaves, such as {example}; or ?, hint or quit."
+        step = game._describe(here, game._move(parts if is_sum else parts[0]))
+        if step is None:
+            return f"That is not a legal move. {game._move_rule()} Type ? to see the moves."
+        return step.move
+
+    print(f"The position is {show(here)}.")
+    return ask("What do you leave? ", read)
+
+
+def _unfinished(game: Game, position: Piles) -> Position:
+    if not isinstance(game, Game):
+        raise TypeError(f"a strategy takes a Game and a position, but the game is {show(game)}")
+    here = game._position((position,))
+    if game._is_over(here):
+        raise ValueError(f"there is no move from {show(here)}: the game is over")
+    return here
+
+
+def _as_typed(move: Position) -> str:
+    if move and isinstance(move[0], tuple):
+        return " | ".join(map(_as_typed, move))
+    return " ".join(map(digits, move)) or "()"
+
+
+def _some_moves(game: Game, position: Position) -> str:
+    moves = list(itertools.islice(game._options(position), _MOST_LISTED + 1))
+    steps = filter(None, (game._describe(position, move) for move in moves[:_MOST_LISTED]))
+    lines = dict.fromkeys(f"  {_as_typed(step.move)}: {step.text}" for step in steps)
+    return "\n".join([*lines, *["  and more"] * (len(moves) > _MOST_LISTED)])

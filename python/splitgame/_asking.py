@@ -10,7 +10,7 @@ from ._text import from_digits
 _Answer = TypeVar("_Answer")
 
 
-class _InputEnded(EOFError, SystemExit):  # noqa: N818
+class _InputEnded(SystemExit, EOFError):  # noqa: N818
     """An EOFError that, if nothing catches it, ends a script with one line and no traceback."""
 
 

@@ -12,7 +12,7 @@ from ._game import Game
 
 _FEW_MOVES = 2_000
 _MOST_GUESSES = 50_000
-# A guess that takes and then splits takes fewer than this, which no published octal code reaches.
+# A guess that takes and then splits takes fewer than this, so it covers octal codes this long.
 _TAKES_BEFORE_SPLIT = 64
 
 _seeding = threading.RLock()
@@ -37,10 +37,11 @@ def seeded(seed: int | None) -> Iterator[None]:
 
 
 def random_option(game: Game, position: Position) -> Position:
-    """One of the moves, all equally likely, from a position that has some.
+    """One of the moves, drawn evenly, from a position that has some.
 
-    Where they are many, it guesses until the game accepts a guess. Where guesses keep missing, as
-    in taking squares, it lists the moves after all, or raises LimitError.
+    Where they are many, it guesses until the game accepts a guess; the odd move that fits two
+    shapes of guess is then twice as likely. Where guesses keep missing, as in taking squares, it
+    lists the moves after all, or raises LimitError.
     """
     count = game._move_count(position)
     if count > _FEW_MOVES and (size := sum(game._flat(position))):

@@ -15,6 +15,7 @@ from typing import Any, TypeAlias
 from . import strategies
 from ._arguments import Position, whole_number
 from ._asking import ask, numbers_in
+from ._board import Board
 from ._game import Game, Step
 from ._games.subtraction import Subtraction
 from ._referee import Contestant, chosen, name_of, play, winner_after
@@ -22,7 +23,7 @@ from ._sampling import seeded
 from ._settings import require_positions
 from ._text import counted, listed, show
 
-__all__ = ["GAME", "best_move", "human_player", "play_game", "random_move"]
+__all__ = ["GAME", "best_move", "board", "human_player", "play_game", "random_move"]
 
 GAME = Subtraction({1, 2, 3}, misere=True)
 
@@ -95,6 +96,26 @@ def play_game(
     if aloud:
         print(f"Player {3 - winner} took the last coin, so player {winner} wins.")
     return winner
+
+
+def board(count: int = 15, *, opponent: _Strategy = best_move, first: str = "human") -> Board:
+    """A board to play on, in a notebook or, through its `save(path)`, as a web page.
+
+    Args:
+        count: how many coins there are at the start.
+        opponent: a strategy, as for `play_game`; "human_player" is a second person. Your own
+            function is asked now, once for each count that it can face.
+        first: who starts, "human" or "computer".
+    """
+    return Board(
+        GAME,
+        (_checked(count),),
+        _contestant(opponent, "opponent"),
+        first,
+        title="Coin Nim",
+        rules=_RULES,
+        ending="{0} took the last coin.",
+    )
 
 
 _NAMED = {

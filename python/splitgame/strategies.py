@@ -26,7 +26,7 @@ def best(game: Game, position: Piles) -> Position:
 
 
 def random(game: Game, position: Piles) -> Position:
-    """Play any legal move, each as likely as another, by Python's `random` module.
+    """Play a legal move, drawn evenly from them all by Python's `random` module.
 
     >>> game = splitgame.SplitGame()
     >>> game.is_legal((10**100, 1), splitgame.strategies.random(game, (10**100, 1)))

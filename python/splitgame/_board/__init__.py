@@ -1,0 +1,84 @@
+"""A board to play on: one piece of HTML that holds the solver's answers."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+from .._arguments import Piles, Position
+from .._game import Game
+from .._referee import Contestant, Strategy, checked_start, contestant
+from .._text import show
+from . import page
+from .graph import survey
+
+__all__ = ["board"]
+
+# Only a heading depends on this: any other game goes by its repr.
+_TITLES = {
+    "SplitGame()": "The split game",
+    "Nim()": "Nim",
+    "Wythoff()": "Wythoff’s game",
+    "GrundysGame()": "Grundy’s game",
+    "Octal('0.77')": "Kayles",
+}
+
+
+class Board:
+    """What `board` returns. Leave it as the last line of a notebook cell, or `save` it."""
+
+    __slots__ = ("_data", "_start")
+
+    def __init__(
+        self, game: Game, start: Position, opponent: Contestant, first: object, **wording: str
+    ) -> None:
+        if not isinstance(first, str) or first not in ("human", "computer"):
+            error = ValueError if isinstance(first, str) else TypeError
+            raise error(f"first must be 'human' or 'computer', not {show(first)}")
+        self._start = start
+        self._data: dict[str, Any] = {
+            "title": _TITLES.get(repr(game), repr(game)),
+            "rules": game._rules(),
+            "noun": game._noun,
+            # {0} is who moved last, and {1} is who would be next.
+            "ending": "{1} cannot move" + (", and in this game that wins." * game.misere or "."),
+            **wording,
+            "opponent": opponent.kind,
+            "ownName": opponent.name if opponent.kind == "own" else None,
+            "first": int(first == "computer"),
+            **survey(game, start, opponent if opponent.kind == "own" else None),
+        }
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write a web page that needs no Python and no network."""
+        Path(path).write_text(page.whole(self._data), encoding="utf-8")
+
+    def __repr__(self) -> str:
+        return (
+            f"<board: {self._data['title']}, from {show(self._start)}; "
+            "show it in a notebook, or call .save('board.html')>"
+        )
+
+    def _repr_html_(self) -> str:
+        return page.fragment(self._data)
+
+
+def board(
+    game: Game, position: Piles, *, opponent: Strategy | str = "best", first: str = "human"
+) -> Board:
+    """A board to play on, in a notebook or, through its `save(path)`, as a web page.
+
+    Args:
+        game: any `Game`.
+        position: where play starts.
+        opponent: "best", "random", "human" for a second person, or your own
+            `strategy(game, position)`. That is asked now, once in each position that it can face.
+        first: who starts, "human" or "computer". The board has controls for this and the opponent.
+
+    Raises:
+        LimitError: if play can reach over 10,000 positions, or they have over 100,000 moves.
+        IllegalMoveError: if your strategy returns anything but a legal move.
+
+    >>> splitgame.board(splitgame.SplitGame(), (8, 12))
+    <board: The split game, from (8, 12); show it in a notebook, or call .save('board.html')>
+    """
+    return Board(game, checked_start(game, position), contestant(opponent, "opponent"), first)

@@ -1,0 +1,191 @@
+// The board: turns, the computer's replies, the controls, the move list and the score.
+
+class Board {
+  constructor(root, data) {
+    const parts = Object.fromEntries([...root.querySelectorAll("[id]")].map((part) => [part.id, part]));
+    Object.assign(this, { root, data, parts, play: new Play(data), score: [0, 0] });
+    this.table = new Table(parts, this.play);
+    this.choices = new Choices(parts, this.play, this.table, (move) => this.make(move));
+    parts.title.textContent = data.title;
+    parts.rules.textContent = data.rules;
+
+    const opponents = { best: "Perfect", random: "Random", human: "A friend" };
+    if (data.ownName !== null) opponents.own = data.ownName;
+    for (const [kind, name] of Object.entries(opponents)) parts.opponent.add(new Option(name, kind));
+    parts.opponent.value = data.opponent;
+    parts.first.append(new Option(), new Option());
+    parts.first.selectedIndex = data.first;
+
+    parts.opponent.onchange = () => this.begin([0, 0]);
+    parts.restart.onclick = parts.again.onclick = parts.first.onchange = () => this.begin(this.tally);
+    parts.undo.onclick = () => this.undo();
+    parts.hint.onclick = (event) => this.hint(event);
+    // A notebook would take these keys for its own commands.
+    parts.board.onkeydown = (event) => {
+      this.byKeyboard = true;
+      event.stopPropagation();
+    };
+    parts.board.onpointerdown = () => (this.byKeyboard = false);
+    this.begin(this.score);
+  }
+
+  get names() {
+    const { value } = this.parts.opponent;
+    if (value === "human") return ["Alice", "Bob"];
+    return ["You", value === "own" ? this.data.ownName : "Computer"];
+  }
+
+  isPerson(seat) {
+    return seat === 0 || this.parts.opponent.value === "human";
+  }
+
+  // The score with this game counted. It is banked only by a new game, so undo takes a win back.
+  get tally() {
+    return this.score.map((wins, seat) => wins + (this.play.winner === seat));
+  }
+
+  // The last earlier state in which a person was to move, or -1.
+  get undoPoint() {
+    return this.play.states.slice(0, -1).findLastIndex((state) => this.isPerson(state.seat));
+  }
+
+  begin(score) {
+    this.score = score;
+    this.names.forEach((name, seat) => (this.parts.first.options[seat].text = name));
+    this.play.begin(this.parts.first.selectedIndex);
+    this.parts.table.style.minHeight = "";
+    this.update("");
+  }
+
+  make(move) {
+    const { table, seats } = this.parts;
+    const { seat } = this.play.now;
+    // The table does not shrink during a game, which would move the controls about.
+    table.style.minHeight = `${table.offsetHeight}px`;
+    this.play.make(move);
+    this.update(`${this.names[seat]} ${playedText(this.data, this.play.now)}.`, seats.children[seat]);
+    if (this.play.winner !== null && this.isPerson(this.play.winner)) this.table.celebrate();
+  }
+
+  undo() {
+    if (this.undoPoint < 0) return;
+    this.play.states.length = this.undoPoint + 1;
+    this.update(`Back to ${positionText(this.play.now)}.`);
+  }
+
+  hint(event) {
+    if (!this.choices.moves.length) return;
+    const move = this.play.choose("best");
+    const { whole } = moveWords(this.data, move.edge);
+    this.choices.hint(move);
+    if (!event.detail) this.choices.focusButton();
+    this.parts.status.textContent = this.play.wins(this.play.now)
+      ? `To win, ${whole}.`
+      : `No move wins against perfect play. You might ${whole}, and hope for a slip.`;
+  }
+
+  // Shows the present state, after `news`. `taker` is the seat that taken chips fly to.
+  update(news, taker) {
+    const { parts, play, names } = this;
+    const { winner, now: { seat } } = play;
+    const over = winner !== null;
+    const thinking = !over && !this.isPerson(seat);
+    const moves = over || thinking ? [] : play.moves;
+    clearTimeout(this.timer);
+
+    // What has the focus is about to go, and the page must not get the keyboard back.
+    const focused = this.root.activeElement;
+    const keepFocus = parts.table.contains(focused) || parts.choices.contains(focused);
+    if (keepFocus) parts.table.focus({ preventScroll: true });
+
+    parts.table.classList.toggle("over", over);
+    parts.result.hidden = !over;
+    parts.undo.setAttribute("aria-disabled", this.undoPoint < 0);
+    parts.hint.setAttribute("aria-disabled", !moves.length);
+    let next = names[seat] === "You" && !thinking ? "Your turn." : `${names[seat]} to move.`;
+    if (over) {
+      const verdict = names[winner] === "You" && !winner ? "You win!" : `${names[winner]} wins!`;
+      parts.verdict.textContent = verdict;
+      const ending = this.data.ending.replace(/{(\d)}/, (_, who) => names[+who ? seat : 1 - seat]);
+      next = `${ending} ${verdict}`;
+    }
+    parts.status.textContent = `${news} ${next}`.trim();
+    this.drawSeats(over ? winner : seat, thinking);
+    this.drawMoves(over);
+    this.table.animate(new Set(moves.map((move) => move.pile)), taker);
+    this.choices.offer(moves);
+    if (over) parts.choices.append(element("p", "", this.review()));
+
+    if (keepFocus && this.byKeyboard) {
+      if (over) parts.again.focus();
+      else this.choices.focus();
+    }
+    if (thinking) this.reply();
+  }
+
+  // The computer waits for the chips to land, points at its move, and only then makes it.
+  reply() {
+    const move = this.play.choose(this.parts.opponent.value);
+    const pause = calm() ? 120 : 650;
+    this.timer = setTimeout(() => {
+      this.table.preview(move);
+      this.timer = setTimeout(() => this.make(move), pause);
+    }, pause);
+  }
+
+  drawSeats(active, thinking) {
+    [...this.parts.seats.children].forEach((seat, index) => {
+      const [, name, wins] = seat.children;
+      seat.style.setProperty("--seat", `var(--seat${index})`);
+      seat.classList.toggle("active", index === active);
+      seat.classList.toggle("thinking", index === active && thinking);
+      name.textContent = this.names[index];
+      wins.textContent = this.tally[index];
+      wins.title = `Games won: ${this.tally[index]}`;
+    });
+  }
+
+  // Whether the move to this state gave the other player a win that had been the mover's.
+  isSlip(index) {
+    const { states } = this.play;
+    return index > 0 && this.play.wins(states[index - 1]) && this.play.wins(states[index]);
+  }
+
+  // Slips are marked only at the end: any sooner would give the game away.
+  drawMoves(over) {
+    const { moves } = this.parts;
+    moves.replaceChildren(...this.play.states.slice(1).map((state, index) => {
+      const mover = 1 - state.seat;
+      const text = element("span", "", `${this.names[mover]} ${playedText(this.data, state)} `);
+      if (over && this.isSlip(index + 1)) text.append(element("em", "", "threw away a win"));
+      const row = element("li");
+      row.style.setProperty("--seat", `var(--seat${mover})`);
+      row.append(text, element("b", "", positionText(state)));
+      return row;
+    }));
+    moves.scrollTop = moves.scrollHeight;
+  }
+
+  // One line on how the game was decided.
+  review() {
+    const { states, winner } = this.play;
+    if (states.length === 1) return "There was no move to make.";
+    const loser = this.names[1 - winner];
+    const slip = states.findLastIndex((_, index) => this.isSlip(index));
+    if (slip > 0) return `${loser} could still have won at move ${slip}.`;
+    const advice = this.isPerson(1 - winner) ? " Try changing who starts." : "";
+    return `${loser} never had a winning move.${advice}`;
+  }
+}
+
+// Some notebooks run a script in place, and others run a copy of it elsewhere.
+function mount(key, markup, data) {
+  const selector = `[data-splitgame-board="${key}"]`;
+  for (const host of [document.currentScript?.closest(selector), ...document.querySelectorAll(selector)]) {
+    if (!host || host.shadowRoot) continue;
+    // A shadow root hides the still picture, and keeps styles and ids apart from the page's.
+    const root = host.attachShadow({ mode: "open" });
+    root.innerHTML = markup;
+    new Board(root, data);
+  }
+}

@@ -1,0 +1,95 @@
+"""splitgame play: play a game, in the terminal or a browser."""
+
+import argparse
+import os
+import tempfile
+import webbrowser
+from pathlib import Path
+
+from .. import coins
+from .._arguments import Position
+from .._board import Board, board
+from .._game import Game, Step
+from .._match import Match
+from .._player import nickname
+from .._referee import contestant, play
+from .._sampling import seeded
+from .._text import show
+from .options import add_game_options, chosen_game, number
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Declare the arguments."""
+    parser.add_argument(
+        "piles",
+        nargs="*",
+        type=number,
+        metavar="PILE",
+        help="where play starts (default: 8 12 for two piles, 3 4 5 for nim, else 15)",
+    )
+    add_game_options(parser)
+    parser.add_argument(
+        "--opponent",
+        choices=("best", "random", "human"),
+        default="best",
+        help="a perfect player, a random one, or a second person (default: best)",
+    )
+    parser.add_argument(
+        "--first",
+        choices=("human", "computer"),
+        default="human",
+        help="who starts (default: human)",
+    )
+    where = parser.add_mutually_exclusive_group()
+    where.add_argument("--browser", action="store_true", help="play on a board in the web browser")
+    where.add_argument("--seed", type=number, help="make the random opponent repeatable")
+
+
+def run(options: argparse.Namespace) -> None:
+    """Play one game."""
+    game = chosen_game(options)
+    start = game._position(tuple(options.piles) or _usual_start(game, options.game))
+    is_lab = game == coins.GAME and len(start) == 1
+    if options.browser:
+        seats = {"opponent": options.opponent, "first": options.first}
+        _open(coins.board(*start, **seats) if is_lab else board(game, start, **seats))
+        return
+    kinds = ["human", options.opponent][:: 1 if options.first == "human" else -1]
+    print(coins._RULES if is_lab else game._rules())
+    if options.opponent != "human":
+        you = kinds.index("human") + 1
+        print(f"You are {f'player {you}' if is_lab else nickname(you)}.")
+    try:
+        if is_lab:
+            coins.play_game(start[0], kinds[0], kinds[1], seed=options.seed)
+        else:
+            _in_terminal(game, start, kinds, options.seed)
+    except EOFError as stop:
+        print(stop)
+
+
+def _usual_start(game: Game, name: str) -> Position:
+    if game._pile_count == 2:
+        return 8, 12
+    return (3, 4, 5) if name.strip().lower() == "nim" else (15,)
+
+
+def _in_terminal(game: Game, start: Position, kinds: list[str], seed: int | None) -> None:
+    def announce(player: int, step: Step) -> None:
+        print(f"{nickname(player)}: {step.text} -> {show(step.move)}")
+
+    print("Type the piles that your move leaves, or ? for the moves, hint or quit.")
+    players = contestant(kinds[0], "--first"), contestant(kinds[1], "--opponent")
+    with seeded(seed):
+        positions = play(game, start, players, announce)
+    print(f"\n{Match(game, positions, (kinds[0], kinds[1]))}")
+
+
+def _open(page: Board) -> None:
+    # The file stays, because the browser may read it after this process has ended.
+    handle, name = tempfile.mkstemp(prefix="splitgame-", suffix=".html")
+    os.close(handle)
+    page.save(name)
+    print(f"The board is in {name}", flush=True)
+    if not webbrowser.open(Path(name).as_uri()):
+        print("No browser could be started. Open that file in one.")

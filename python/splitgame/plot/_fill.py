@@ -1,0 +1,87 @@
+"""The order in which a recurrence fills its table, and what one entry needs."""
+
+import dataclasses
+import itertools
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from .._arguments import Piles, Position, checked_piles, unpacked
+from .._text import show
+from ..dp import Trace
+from . import _shading
+from ._draw import draw
+from ._frame import check_axes
+from ._layout import Layout, layout_of
+from ._picture import Marks, Picture
+from ._scale import Scale
+
+
+def fill_order(trace: Trace, *, cell: Piles | None = None, ax: Axes | None = None) -> Axes:
+    """Draw the table of a `dp.fill`, each entry numbered by when it was filled.
+
+    The table is laid out as code indexes it, with a row for each first pile.
+
+    Args:
+        trace: what `dp.fill` returned.
+        cell: an entry to mark, with the entries that it reads: a position for the "cells" method,
+            a pile for "piles".
+        ax: where to draw, if not on a new figure.
+
+    >>> ax = splitgame.plot.fill_order(splitgame.dp.fill(10, 10), cell=(1, 9))
+    >>> [text.get_text() for text in ax.get_legend().get_texts()]
+    ['the entry (1, 9)', 'the entries that it needs']
+    """
+    if not isinstance(trace, Trace):
+        raise TypeError(f"trace must be what splitgame.dp.fill returns, not {show(trace)}")
+    check_axes(ax)
+    piles = range(1, max(trace.position) + 1)
+    if trace.method == "cells":
+        layout = Layout((piles, piles), Scale(piles, "pile 2"), Scale(piles, "pile 1"), True)
+    else:
+        layout = layout_of((piles,), "pile")
+    count = len(trace.order)
+    turns = np.zeros([len(axis) for axis in layout.window], np.int32)
+    piles_in_order = itertools.chain.from_iterable(trace.order) if turns.ndim == 2 else trace.order
+    entries = np.fromiter(piles_in_order, np.int32).reshape(count, -1)
+    turns[tuple(entries.T - 1)] = np.arange(1, count + 1)
+    values = layout.arrange(turns)
+    picture = Picture(
+        title=f'Fill order for {show(trace.position)} by "{trace.method}"\nin {trace.game!r}',
+        layout=layout,
+        values=values,
+        occupied=values > 0,
+        shading=_shading.of_amounts(1, count, "place in the order"),
+        letters=len(str(count)),
+    )
+    if cell is not None:
+        picture = dataclasses.replace(picture, marks=_needs(trace, picture, cell))
+    return draw(picture, ax)
+
+
+def _needs(trace: Trace, picture: Picture, cell: Piles) -> tuple[Marks, Marks]:
+    layout = picture.layout
+    entry = checked_piles(unpacked((cell,)), "pile of the cell", None)
+    if len(entry) != len(layout.window):
+        wanted = "a position, such as (1, 9)" if trace.method == "cells" else "one pile, such as 9"
+        raise ValueError(f'for the "{trace.method}" method cell is {wanted}, not {show(cell)}')
+    name = show(entry if len(entry) == 2 else entry[0])
+    place = layout.cell(entry)
+    if place is None or not picture.values[place]:
+        piles = ", ".join(map(show, (entry[0], entry[-1])))
+        raise ValueError(
+            f"this trace never fills {name}; choose an entry of its .order, or use dp.fill({piles})"
+        )
+
+    def marks(positions: list[Position], marker: str, label: str) -> Marks:
+        cells = np.zeros(layout.shape, np.bool_)
+        for position in positions:
+            cells[layout.cell(position)] = True
+        return Marks(cells, marker, label)
+
+    splits = trace.game.moves(entry[0], entry[-1])
+    if trace.method == "cells":  # the recurrence looks a split up smaller part first
+        needed = [split[::-1] for split in splits]
+    else:
+        needed = [(part,) for split in splits for part in split]
+    return marks([entry], "s", f"the entry {name}"), marks(needed, "o", "the entries that it needs")

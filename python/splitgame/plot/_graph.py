@@ -1,0 +1,123 @@
+"""The graph of all the play from one small position."""
+
+from functools import partial
+from typing import Any
+
+from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
+from matplotlib.patches import FancyArrowPatch, FancyBboxPatch
+from matplotlib.text import Text
+
+from .._arguments import Piles, Position
+from .._errors import LimitError
+from .._game import Game
+from .._palette import N_COLOUR, P_COLOUR
+from .._text import show
+from . import _frame, _shading
+from ._graph_layout import NODE_HEIGHT, GraphLayout
+
+_MOST_POSITIONS = 60
+_FONT_POINTS, _LETTER_INCHES = 9, 0.073
+
+# By whether the move wins. They differ in weight as well as colour.
+_MOVE_STYLES: dict[bool, dict[str, Any]] = {
+    True: {"color": "#b3261e", "linewidth": 1.7, "zorder": 2, "label": "a winning move"},
+    False: {"color": "0.6", "linewidth": 0.7, "zorder": 1, "label": "any other move"},
+}
+
+
+def game_graph(game: Game, position: Piles, *, ax: Axes | None = None) -> Axes:
+    """Draw every position that play can reach, and every move, with the winning moves in bold.
+
+    Positions that differ only in the order of their piles, or by empty heaps, are drawn once.
+    More than 60 positions could not be read, and raise `LimitError`.
+
+    >>> ax = splitgame.plot.game_graph(splitgame.SplitGame(), (4, 1))
+    >>> sorted(text.get_text() for text in ax.texts)
+    ['1, 1', '2, 1', '2, 2', '3, 1', '4, 1']
+    """
+    _frame.check_game(game)
+    _frame.check_axes(ax)
+    start = game._position((position,))
+    moves = _explore(game, start)
+    wins = {each: game._is_winning(each) for each in moves}
+    widths = {each: 0.16 + _LETTER_INCHES * len(_label(each)) for each in moves}
+    layout = GraphLayout(moves, widths)
+    (left, right), (bottom, top) = layout.limits()
+    keys = [*_shading.WINS.patches(), *(Line2D([], [], **s) for s in _MOVE_STYLES.values())]
+    figure = None
+    if ax is None:
+        figure = _frame.new_figure()
+        ax, inches = figure.add_subplot(), max(right - left, 4.7)
+    else:
+        inches, _ = _frame.make_room(ax, right=0, below=_frame.key_room(keys, _frame.slot(ax)[0]))
+    ax.set(xlim=(left, right), ylim=(bottom, top), aspect="equal")
+    ax.set_axis_off()
+    texts = []
+    for each in moves:
+        texts.append(_add_box(ax, layout.centre(each), widths[each], _label(each), wins[each]))
+        for move in moves[each]:
+            arrow = FancyArrowPatch(
+                path=layout.path(each, move), arrowstyle="-|>", mutation_scale=9
+            )
+            arrow.set(in_layout=False, **_MOVE_STYLES[not wins[move]])
+            ax.add_artist(arrow)
+    _frame.Fitter(ax, partial(_fit_labels, texts))
+    _frame.set_title(ax, f"The game graph of {game!r}", inches)
+    _frame.add_legend(ax, keys, inches)
+    if figure:
+        _frame.fit_figure(figure, right - left, top - bottom)
+    return ax
+
+
+def _explore(game: Game, start: Position) -> dict[Position, list[Position]]:
+    """The moves from each position that `start` leads to."""
+    known = {game._canonical(start): start}
+    moves: dict[Position, list[Position]] = {}
+    waiting = [start]
+    while waiting:
+        position = waiting.pop()
+        reached = set()
+        for move in map(game._canonical, game._options(position)):
+            if move not in known:
+                known[move] = move
+                waiting.append(move)
+            if len(known) > _MOST_POSITIONS:
+                raise LimitError(
+                    f"play from {show(start)} reaches more than {_MOST_POSITIONS} positions, "
+                    "the limit of a readable graph; start from a smaller position, or use pn_map"
+                )
+            reached.add(known[move])
+        moves[position] = sorted(reached)
+    return moves
+
+
+def _label(position: Position) -> str:
+    """Piles between commas, and the parts of a sum between plus signs."""
+    if position and isinstance(position[0], tuple):
+        return " + ".join(f"({_label(part)})" for part in position)
+    return ", ".join(map(show, position)) or "()"
+
+
+def _add_box(ax: Axes, centre: tuple[float, float], width: float, label: str, wins: bool) -> Text:
+    x, y = centre
+    box = FancyBboxPatch(
+        (x - width / 2, y - NODE_HEIGHT / 2),
+        width,
+        NODE_HEIGHT,
+        boxstyle="round,pad=0,rounding_size=0.08",
+        facecolor=N_COLOUR if wins else P_COLOUR,
+        edgecolor="0.25",
+        linewidth=0.6,
+        zorder=3,
+    )
+    ax.add_artist(box)
+    colour = "black" if wins else "white"
+    return ax.text(x, y, label, color=colour, ha="center", va="center", zorder=4, in_layout=False)
+
+
+def _fit_labels(texts: list[Text], points_per_inch: float, *_: float) -> None:
+    size = max(1, _FONT_POINTS * points_per_inch / 72)
+    for text in texts:
+        if text.get_fontsize() != size:
+            text.set_fontsize(size)

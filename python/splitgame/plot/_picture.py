@@ -1,0 +1,61 @@
+"""A picture of cells, described but not yet drawn. Maps, strips and fill orders are all these."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._arguments import Position
+from ._layout import Layout
+from ._shading import Shading
+
+
+class Marks(NamedTuple):
+    """A marker on some cells: "X" covers a cell's text, and "o" and "s" surround it."""
+
+    cells: NDArray[np.bool_]
+    marker: str
+    label: str
+
+
+class Path(NamedTuple):
+    """Cells to join with arrows, by row and column. None stands for one outside the picture."""
+
+    cells: list[tuple[int, int] | None]
+    label: str
+
+
+@dataclass(frozen=True)
+class Picture:
+    """What to draw.
+
+    Attributes:
+        values: rows of cells, as the layout arranges them; bools say who wins.
+        occupied: which cells are not blank, or None for all.
+        text: what to write in a position's cell, if not its value.
+        letters: the length of the longest text.
+    """
+
+    title: str
+    layout: Layout
+    values: NDArray[Any]
+    occupied: NDArray[np.bool_] | None
+    shading: Shading
+    letters: int = 1
+    text: Callable[[Position], str] | None = None
+    marks: tuple[Marks, ...] = ()
+    path: Path | None = None
+
+    @property
+    def shows_wins(self) -> bool:
+        """Whether the values say who wins."""
+        return bool(self.values.dtype == np.bool_)
+
+    def text_at(self, row: int, column: int) -> str:
+        """What to write in an occupied cell."""
+        if self.text:
+            return self.text(self.layout.position(row, column))
+        value = self.values[row, column]
+        return "PN"[int(value)] if self.shows_wins else str(value)

@@ -1,0 +1,110 @@
+"""Known mistakes. One is named only when it accounts for every answer that a function gave."""
+
+import contextlib
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, TypeAlias
+
+from .._arguments import Position
+from .._game import Game
+from .._text import listed, show, show_count
+from ._exam import Answer
+from ._runner.values import kind_of
+
+# A mistake in words, and whether somebody who made it would give this value in this position.
+Cause: TypeAlias = tuple[str, Callable[[Position, Any], bool]]
+
+OFF_BY_ONE = "an index off by one"
+
+# Fewer answers than this fit some mistake or other by chance.
+_LEAST_EVIDENCE = 6
+
+
+def likely_cause(answers: list[Answer], causes: Iterable[Cause]) -> str:
+    """The line that names the first cause that fits, or ""."""
+    if len(answers) >= _LEAST_EVIDENCE:
+        for text, fits in causes:
+            with contextlib.suppress(ValueError):  # a limit, or a cycle in a rule: no fit
+                if all(fits(*answer) for answer in answers):
+                    return f"Likely cause: {text}."
+    return ""
+
+
+def other_rules(game: Game) -> Iterator[tuple[str, Game]]:
+    """Games that are easily solved in place of this one, each with that mistake in words."""
+    positional, keywords = game._arguments()
+    end = {True: "wins", False: "loses"}
+    text = (
+        "the other rule for the last move or last coin. Your answers are right if whoever cannot "
+        f"move {end[not game.misere]}, but here whoever cannot move {end[game.misere]}"
+    )
+    changes = [(text, keywords | {"misere": not game.misere})]
+    options = [name for name in keywords if name not in ("misere", "min_pile")]
+    for name in options:
+        text = f"the rule {name}={show(keywords[name])} is left out. {game._move_rule()[:-1]}"
+        changes.append((text, {other: keywords[other] for other in keywords if other != name}))
+    if options and len(keywords) > 1:
+        changes.append((f"this solves the standard game. Here: {game._rules()[:-1]}", {}))
+    for text, changed in changes:
+        try:
+            other = type(game)(*positional, **changed)
+        except TypeError:  # a Sum has no options
+            continue
+        yield text, other
+
+
+def shifted(game: Game, position: Position, by: int) -> Position | None:
+    """The position with `by` more in every pile, if there is one."""
+    if position != game._flat(position) or min(position, default=0) + by < game._min_pile:
+        return None
+    return tuple(pile + by for pile in position)
+
+
+def mixed_types(answers: list[Answer], is_readable: Callable[[Any], bool]) -> str:
+    """The line for a function that gives the right type on some paths only, or ""."""
+    good = {kind_of(value): position for position, value in reversed(answers) if is_readable(value)}
+    bad = {kind_of(v): position for position, v in reversed(answers) if kind_of(v) not in good}
+    if not good or not bad:
+        return ""
+    kinds = [f"{kind} at {show(position)}" for kind, position in [*good.items(), *bad.items()][:4]]
+    ending = " A path without a return statement gives None." if "None" in bad else ""
+    return f"Likely cause: mixed return types: {listed(kinds)}.{ending}"
+
+
+def returns_nothing(answers: list[Answer]) -> str:
+    """The line for a function that always gives None, or ""."""
+    if any(value is not None for _, value in answers):
+        return ""
+    return "Likely cause: there is no return statement. Printing an answer does not return it."
+
+
+def tally(wrong: int, asked: int) -> str:
+    """How much is wrong."""
+    if asked == 1:
+        return ""
+    return f"Wrong in {show_count(wrong)} of {show_count(asked)} positions; this is the smallest."
+
+
+def played(game: Game, position: Position, move: Position) -> str:
+    """A legal move in words."""
+    step = game._describe(position, move)
+    assert step is not None
+    return step.text if show(move) in step.text else f"{step.text}, leaving {show(move)}"
+
+
+def refutation(game: Game, move: Position) -> str:
+    """Why a move to an N-position loses."""
+    reply = game._best_move(move)
+    if reply is None:
+        return "The opponent then cannot move, and so wins."
+    return f"The opponent replies: {played(game, move, reply)}, and you have no winning move."
+
+
+def why(game: Game, position: Position) -> list[str]:
+    """Why a position is won or lost, by one move and its reply."""
+    move = game._best_move(position)
+    if move is None:
+        ending = "wins" if game.misere else "loses"
+        return [f"There is no move from {show(position)}, and whoever cannot move {ending}."]
+    if game._is_winning(position):
+        return [f"The player to move wins: {played(game, position, move)}, which is lost."]
+    return [f"Every move loses. Try one: {played(game, position, move)}.", refutation(game, move)]

@@ -1,0 +1,84 @@
+"""Copies what a student's function returns as plain data, which is safe to send and to compare."""
+
+import itertools
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+_ATOMS = frozenset({type(None), bool, int, float, str, bytes})
+_MOST_ITEMS = 5_000_000
+_DEEPEST = 8
+
+
+class Opaque:
+    """Stands for an object that is not plain data."""
+
+    def __init__(self, kind: str, text: str) -> None:
+        self.kind, self.text = kind, text
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Opaque) and (self.kind, self.text) == (other.kind, other.text)
+
+    def __hash__(self) -> int:
+        return hash(self.text)
+
+    def __repr__(self) -> str:
+        return self.text
+
+
+# The key under which a copy of a defaultdict holds its default.
+DEFAULT = Opaque("default", "...")
+
+
+def plain(value: object) -> Any:
+    """A copy made of built-in types. An array or a generator becomes a list, a Table a dict."""
+    return value if type(value) in _ATOMS else _Copier().copy(value, _DEEPEST)
+
+
+def kind_of(value: object) -> str:
+    """The name of the type that a plain value stands for."""
+    if value is None:
+        return "None"
+    return value.kind if isinstance(value, Opaque) else type(value).__name__
+
+
+class _Copier:
+    def __init__(self) -> None:
+        self._room = _MOST_ITEMS
+
+    def copy(self, value: Any, depth: int) -> Any:
+        kind = type(value)
+        if kind in _ATOMS:
+            return value
+        if not depth:
+            return Opaque(kind.__name__, "...")
+        if kind.__module__.startswith("numpy") and hasattr(value, "tolist"):
+            return self.copy(value.tolist(), depth - 1)
+        if isinstance(value, int):
+            return int(value)
+        if isinstance(value, str):
+            return "".join(value)
+        if isinstance(value, Mapping) or (kind.__module__, kind.__name__) == ("splitgame", "Table"):
+            return self._mapping(value, depth)
+        if isinstance(value, Sequence | Iterator):
+            items = self._taken(value)
+            if not _ATOMS.issuperset(map(type, items)):
+                items = [self.copy(item, depth - 1) for item in items]
+            return tuple(items) if isinstance(value, tuple) else items
+        return Opaque(kind.__name__, repr(value)[:200])
+
+    def _mapping(self, value: Any, depth: int) -> dict[Any, Any]:
+        copy = {}
+        for key, item in self._taken(value.items()):
+            if isinstance(key := self.copy(key, depth - 1), list):
+                key = tuple(key)
+            copy[key] = self.copy(item, depth - 1)
+        if factory := getattr(value, "default_factory", None):
+            copy[DEFAULT] = self.copy(factory(), depth - 1)
+        return copy
+
+    def _taken(self, items: Any) -> list[Any]:
+        taken = list(itertools.islice(items, self._room + 1))
+        self._room -= len(taken)
+        if self._room < 0:
+            raise OverflowError(f"the value returned holds more than {_MOST_ITEMS:,} items")
+        return taken

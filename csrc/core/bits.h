@@ -32,6 +32,13 @@ static inline unsigned sg_low_bit(uint64_t word)
 #endif
 }
 
+static inline unsigned sg_bit_count(uint64_t word)
+{
+    word -= word >> 1 & UINT64_MAX / 3;
+    word = (word & UINT64_MAX / 5) + (word >> 2 & UINT64_MAX / 5);
+    return (unsigned)(((word + (word >> 4)) & UINT64_MAX / 17) * (UINT64_MAX / 255) >> 56);
+}
+
 static inline bool sg_has_bit(const uint64_t *set, uint64_t bit)
 {
     return set[bit / 64] >> (bit % 64) & 1;

@@ -2,17 +2,15 @@
 
    Heaps are kept sorted, and those without a move are dropped, so that positions which play alike
    are searched once. */
-#include "memory.h"
 #include "search.h"
+#include "sequence.h"
 
 static bool has_move(const sg_heap_rule *rule, uint64_t heap)
 {
     for (size_t i = 0; i < rule->count && rule->takes[i] <= heap; i++) {
         uint64_t rest = heap - rule->takes[i];
-        unsigned ways = rest ? SG_LEAVE_ONE : SG_LEAVE_NONE;
-        if (rest >= 2U + rule->unequal)
-            ways |= SG_LEAVE_TWO;
-        if (rule->digits[i] & ways)
+        if (sg_may_leave(rule->digits[i], rest) ||
+            (rule->digits[i] & SG_LEAVE_TWO && rest >= 2U + rule->unequal))
             return true;
     }
     return false;
@@ -45,7 +43,7 @@ static sg_status offer_heap(const sg_heap_rule *rule, sg_position position, size
     uint64_t heap = (uint64_t)position.piles[index];
     for (size_t i = 0; i < rule->count && rule->takes[i] <= heap; i++) {
         uint64_t rest = heap - rule->takes[i];
-        if (rule->digits[i] & (rest ? SG_LEAVE_ONE : SG_LEAVE_NONE))
+        if (sg_may_leave(rule->digits[i], rest))
             SG_TRY(offer(rule, position, index, rest, 0, search));
         if (rule->digits[i] & SG_LEAVE_TWO)
             for (uint64_t part = 1; 2 * part + rule->unequal <= rest; part++)

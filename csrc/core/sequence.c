@@ -17,6 +17,7 @@ void sg_sequence_free(sg_sequence *sequence)
     if (sequence) {
         sg_release(&sequence->memory, &sequence->values);
         sg_release(&sequence->memory, &sequence->seen);
+        sg_fast_release(&sequence->fast, &sequence->memory);
         sg_solver_free(&sequence->memory);
     }
 }
@@ -28,7 +29,7 @@ uint32_t sg_sequence_at(const sg_sequence *sequence, uint64_t heap)
     return sg_value(sequence, heap);
 }
 
-bool sg_rule_splits(const sg_heap_rule *rule)
+static bool splits(const sg_heap_rule *rule)
 {
     for (size_t i = 0; i < rule->count; i++)
         if (rule->digits[i] & SG_LEAVE_TWO)
@@ -46,8 +47,10 @@ static void store(void *data, unsigned width, uint64_t heap, uint32_t value)
         ((uint32_t *)data)[heap] = value;
 }
 
-static sg_status widen(sg_sequence *sequence, unsigned width, const sg_slice *slice)
+sg_status sg_sequence_widen(sg_sequence *sequence, unsigned width, const sg_slice *slice)
 {
+    if (width <= sequence->width)
+        return SG_DONE;
     sg_buffer wider = {NULL, 0};
     SG_TRY(sg_make_room(&sequence->memory, &wider, (sequence->count + 1) * width, slice));
     for (uint64_t heap = 0; heap < sequence->count; heap++)
@@ -63,9 +66,8 @@ sg_status sg_sequence_append(sg_sequence *sequence, uint32_t value, const sg_sli
     if (value >= sequence->span) {
         if (value >= INT32_MAX)
             return SG_TOO_BIG;
-        unsigned width = value > UINT16_MAX ? 4 : 1 + (value > UINT8_MAX);
-        if (width > sequence->width)
-            SG_TRY(widen(sequence, width, slice));
+        SG_TRY(
+            sg_sequence_widen(sequence, value > UINT16_MAX ? 4 : 1 + (value > UINT8_MAX), slice));
         sequence->span = (uint32_t)2 << sg_top_bit(value);
     }
     SG_TRY(sg_make_room(&sequence->memory, &sequence->values,
@@ -77,8 +79,12 @@ sg_status sg_sequence_append(sg_sequence *sequence, uint32_t value, const sg_sli
 sg_status sg_sequence_advance(sg_sequence *sequence, const sg_heap_rule *rule, uint64_t count,
                               sg_slice *slice)
 {
+    bool fast = sequence->kind == SG_GRUNDY && splits(rule);
     while (sequence->count < count) {
-        SG_TRY(sg_plain_solve(sequence, rule, slice));
+        if (fast && sequence->count >= SG_FAST_FROM && sequence->span <= SG_FAST_SPAN)
+            SG_TRY(sg_fast_solve(sequence, rule, count, slice));
+        else
+            SG_TRY(sg_plain_solve(sequence, rule, slice));
         if (slice->steps <= 0 && sequence->count < count)
             return SG_MORE;
     }
@@ -108,7 +114,7 @@ sg_status sg_sequence_prove(const sg_sequence *sequence, const sg_heap_rule *rul
                             bool outcomes, sg_proof *proof, sg_slice *slice)
 {
     sg_terms terms = {sequence->values.data, sequence->width, 0, count, outcomes};
-    sg_theorem theorem = {.splits = sg_rule_splits(rule),
+    sg_theorem theorem = {.splits = splits(rule),
                           .unequal = rule->unequal,
                           .floor = 1,
                           .reach = sg_max(rule->count ? rule->takes[rule->count - 1] : 0, 1)};

@@ -4,19 +4,13 @@
 
 #include <string.h>
 
-/* Whether a take may leave `rest` in one piece, or as nothing. */
-static bool may_leave(uint8_t digit, uint64_t rest)
-{
-    return digit & (rest ? SG_LEAVE_ONE : SG_LEAVE_NONE);
-}
-
 static uint32_t remoteness(const sg_sequence *sequence, const sg_heap_rule *rule, sg_slice *slice)
 {
     int32_t best = -SG_TOP_SCORE;
     size_t i = 0;
     for (; i < rule->count && rule->takes[i] <= sequence->count; i++) {
         uint64_t rest = sequence->count - rule->takes[i];
-        if (may_leave(rule->digits[i], rest)) {
+        if (sg_may_leave(rule->digits[i], rest)) {
             int32_t score = sg_score_before(sg_score_of(sg_value(sequence, rest), rule->misere));
             best = score > best ? score : best;
         }
@@ -36,7 +30,7 @@ static uint32_t mex(const sg_sequence *sequence, const sg_heap_rule *rule, sg_sl
     for (size_t i = 0; i < rule->count && rule->takes[i] <= heap; i++, work++) {
         uint64_t rest = heap - rule->takes[i];
         uint8_t digit = rule->digits[i];
-        if (may_leave(digit, rest)) {
+        if (sg_may_leave(digit, rest)) {
             seen[sg_term(values, width, rest)] = 1;
             over = false;
         }

@@ -1,7 +1,7 @@
 /* The inner loops in portable C, written to vectorise.
 
    Each kernel's file includes this once, with SG_TARGET naming its instruction set and SG_LOOPS
-   its table, so all kernels are the same source. */
+   its table, so the kernels share one source but for what a file supplies itself. */
 #include "kernels.h"
 
 SG_TARGET static unsigned sieve(uint64_t *restrict open, const uint64_t *restrict a,
@@ -44,4 +44,47 @@ SG_TARGET static int32_t min_of_max32(const int32_t *a, const int32_t *b, size_t
     return least;
 }
 
-const sg_loops SG_LOOPS = {sieve, min_of_max8, min_of_max32};
+SG_TARGET static size_t find_xor(sg_pairs pairs, int16_t value)
+{
+    size_t stop = pairs.count;
+    for (size_t run = 256; stop; run = pairs.count - stop < 4096 ? 256 : 2048) {
+        size_t first = stop > run ? stop - run : 0;
+        int16_t least = INT16_MAX;
+        for (size_t i = first; i < stop; i++) {
+            int16_t difference = (int16_t)(pairs.a[i] ^ pairs.b[i] ^ value);
+            least = (int16_t)(difference < least ? difference : least);
+        }
+        if (!least)
+            break;
+        stop = first;
+    }
+    return stop;
+}
+
+#ifndef SG_HAS_INTRINSICS
+enum { MARKS_A_STEP = 1 };
+
+static void cover(uint64_t *covered, const sg_planes *planes, const sg_witness *witnesses,
+                  size_t count)
+{
+    uint64_t sum[SG_LANE_WORDS] = {0};
+    for (size_t i = 0; i < count; i++) {
+        size_t bit = planes->origin - witnesses[i].distance;
+        const uint64_t *words = planes->words + witnesses[i].value * planes->stride + bit / 64;
+        for (size_t k = 0; k < SG_LANE_WORDS; k++)
+            sum[k] |= words[k] >> bit % 64 | words[k + 1] << 1 << (63 - bit % 64);
+    }
+    for (size_t k = 0; k < SG_LANE_WORDS; k++)
+        covered[k] |= sum[k];
+}
+
+static uint32_t mark_xors(sg_pairs pairs, uint8_t *row, uint32_t first, uint32_t span)
+{
+    (void)first;
+    sg_mark_xors_plainly(pairs, row);
+    return span;
+}
+#endif
+
+const sg_loops SG_LOOPS = {sieve,    min_of_max8, min_of_max32, cover,
+                           find_xor, mark_xors,   MARKS_A_STEP};

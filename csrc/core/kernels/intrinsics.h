@@ -1,0 +1,117 @@
+/* The two loops that compilers do not vectorise well, in 256-bit intrinsics. */
+#include "../bits.h"
+#include "kernels.h"
+
+#include <immintrin.h>
+#include <string.h>
+
+#define SG_HAS_INTRINSICS
+
+SG_TARGET static __m256i load(const void *from) { return _mm256_loadu_si256(from); }
+
+SG_TARGET static __m256i shifted(const uint64_t *words, __m256i down, __m256i up)
+{
+    return _mm256_or_si256(_mm256_srlv_epi64(load(words), down),
+                           _mm256_sllv_epi64(load(words + 1), up));
+}
+
+SG_TARGET static void cover(uint64_t *covered, const sg_planes *planes, const sg_witness *witnesses,
+                            size_t count)
+{
+    __m256i low = load(covered), high = load(covered + 4);
+    for (size_t i = 0; i < count; i++) {
+        size_t bit = planes->origin - witnesses[i].distance;
+        const uint64_t *words = planes->words + witnesses[i].value * planes->stride + bit / 64;
+        /* A vector shift by 64 gives 0, which is just what a shift of 0 needs of the next word. */
+        __m256i down = _mm256_set1_epi64x((long long)(bit % 64));
+        __m256i up = _mm256_sub_epi64(_mm256_set1_epi64x(64), down);
+        low = _mm256_or_si256(low, shifted(words, down, up));
+        high = _mm256_or_si256(high, shifted(words + 4, down, up));
+    }
+    _mm256_storeu_si256((void *)covered, low);
+    _mm256_storeu_si256((void *)(covered + 4), high);
+}
+
+/* Marking stores a byte a pair, which no vector does. But soon nearly every XOR is marked already,
+   so `mark_xors` looks 32 at a time up in a bit set of the unmarked values, and marks only hits. */
+enum {
+    WINDOW = 512,   /* values in that bit set: four shuffle tables of 16 bytes */
+    PRELUDE = 1024, /* pairs marked plainly first, while most would be hits */
+    RUN = 1024,     /* pairs between two updates of the tables */
+    MARKS_A_STEP = 6
+};
+
+/* A shuffle gives 0 for an index past 127. Byte j of the set is looked up at 64 + j, then 16 more
+   each time, so the first table answers for all 64 bytes, and each later one for 16 fewer. Each
+   holds the XOR of two neighbouring quarters, and the answers XOR to the right byte. */
+SG_TARGET static void load_tables(const uint32_t *unmarked, __m256i tables[4])
+{
+    __m256i above = _mm256_setzero_si256();
+    for (size_t k = 0; k < 4; k++) {
+        const void *bytes = unmarked + 4 * (3 - k);
+        __m256i quarter = _mm256_broadcastsi128_si256(_mm_loadu_si128(bytes));
+        tables[k] = _mm256_xor_si256(quarter, above);
+        above = quarter;
+    }
+}
+
+/* A bit for each of 32 pairs whose XOR is unmarked. Packing swaps pairs 8 to 15 with 16 to 23. */
+SG_TARGET static inline uint32_t hits_of(const int16_t *a, const int16_t *b, __m256i first,
+                                         const __m256i tables[4])
+{
+    const __m256i seven = _mm256_set1_epi16(7);
+    const __m256i powers = _mm256_set1_epi64x((long long)UINT64_C(0x8040201008040201));
+    __m256i x = _mm256_xor_si256(load(a), load(b));
+    __m256i y = _mm256_xor_si256(load(a + 16), load(b + 16));
+    __m256i bit = _mm256_shuffle_epi8(
+        powers, _mm256_packus_epi16(_mm256_and_si256(x, seven), _mm256_and_si256(y, seven)));
+    __m256i index = _mm256_packus_epi16(_mm256_srli_epi16(x, 3), _mm256_srli_epi16(y, 3));
+    index = _mm256_adds_epu8(_mm256_xor_si256(index, first), _mm256_set1_epi8(64));
+    __m256i byte = _mm256_shuffle_epi8(tables[0], index);
+    for (size_t k = 1; k < 4; k++) {
+        index = _mm256_adds_epu8(index, _mm256_set1_epi8(16));
+        byte = _mm256_xor_si256(byte, _mm256_shuffle_epi8(tables[k], index));
+    }
+    return (uint32_t)_mm256_movemask_epi8(_mm256_cmpeq_epi8(_mm256_and_si256(byte, bit), bit));
+}
+
+SG_TARGET static uint32_t mark_xors(sg_pairs pairs, uint8_t *row, uint32_t first, uint32_t span)
+{
+    /* A byte index saturates from 2,040 on, and so many windows would not pay in any case. */
+    if (first >= 3 * WINDOW || pairs.count < 2 * (size_t)PRELUDE) {
+        sg_mark_xors_plainly(pairs, row);
+        return span;
+    }
+    size_t at = PRELUDE + pairs.count % 32;
+    sg_mark_xors_plainly((sg_pairs){pairs.a, pairs.b, at}, row);
+    uint32_t unmarked[WINDOW / 32] = {0};
+    for (size_t k = 0; k < WINDOW / 32 && first + 32 * k < span; k++)
+        unmarked[k] = (uint32_t)_mm256_movemask_epi8(
+            _mm256_cmpeq_epi8(load(row + first + 32 * k), _mm256_setzero_si256()));
+    const __m256i first_index = _mm256_set1_epi8((char)(first / 8));
+    while (at < pairs.count) {
+        __m256i tables[4];
+        load_tables(unmarked, tables);
+        uint32_t hits[RUN / 32] = {0};
+        size_t count = (size_t)sg_min(RUN, pairs.count - at) / 32;
+        for (size_t k = 0; k < count; k++)
+            hits[k] = hits_of(pairs.a + at + 32 * k, pairs.b + at + 32 * k, first_index, tables);
+        uint64_t busy = 0; /* a bit for each word of `hits` that is not 0 */
+        for (size_t k = 0; k < RUN / 32; k += 8) {
+            __m256i idle = _mm256_cmpeq_epi32(load(hits + k), _mm256_setzero_si256());
+            busy |= (uint64_t)(_mm256_movemask_ps(_mm256_castsi256_ps(idle)) ^ 255) << k;
+        }
+        while (busy) {
+            size_t k = sg_low_bit(busy);
+            unsigned bit = sg_low_bit(hits[k]);
+            size_t i = at + 32 * k + ((bit & 7) | (bit & 8) << 1 | (bit & 16) >> 1);
+            uint32_t value = (uint32_t)(pairs.a[i] ^ pairs.b[i]);
+            row[value] = 1;
+            unmarked[value % WINDOW / 32] &= ~((uint32_t)1 << value % 32);
+            hits[k] &= hits[k] - 1;
+            busy &= busy - !hits[k];
+        }
+        at += 32 * count;
+    }
+    return first + WINDOW;
+}

@@ -24,6 +24,7 @@ from ._periods import Period
 from ._player import Player
 from ._rule import Rule
 from ._settings import configure
+from ._survey import survey
 from ._table import Table
 
 if TYPE_CHECKING:
@@ -90,6 +91,7 @@ __all__ = [
     "remoteness",
     "remoteness_table",
     "strategies",
+    "survey",
     "win_table",
     "winner",
     "winning_moves",

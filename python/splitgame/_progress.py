@@ -1,5 +1,6 @@
 """The progress bar, which appears only when work has turned out to be long."""
 
+import math
 import sys
 import threading
 import time
@@ -27,11 +28,11 @@ class Progress:
     and other inner work only keeps its clock running.
     """
 
-    def __init__(self, label: str, total: int | None = None) -> None:
+    def __init__(self, label: str, total: int | None = None, *, hidden: bool = False) -> None:
         self._label = label
         self._total = total if total is not None and total < 2**53 else None
         self._done = 0
-        self._due = time.monotonic() + DELAY_SECONDS
+        self._due = math.inf if hidden else time.monotonic() + DELAY_SECONDS
         self._bar: Any = None
         self._owner = self
 

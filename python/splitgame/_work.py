@@ -1,6 +1,9 @@
 """The one loop that drives the core a slice at a time, so that Ctrl-C and progress always work."""
 
-from collections.abc import Callable
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, TypeAlias
@@ -31,9 +34,30 @@ class Budget:
     steps: int = 1_500_000_000
 
 
+class _Background(threading.local):
+    stop: threading.Event | None = None
+    threads = 0
+
+
+_background = _Background()
+
+
+@contextmanager
+def in_background(stop: threading.Event, threads: int) -> Iterator[None]:
+    """Work, on a thread that Ctrl-C cannot reach, with no bar and only until `stop` is set."""
+    _background.stop, _background.threads = stop, threads
+    try:
+        with Progress("", hidden=True):
+            yield
+    finally:
+        del _background.stop, _background.threads
+
+
 def _next_slice() -> tuple[int, int, int, int, int]:
+    if _background.stop and _background.stop.is_set():
+        raise CancelledError
     s = settings
-    return s.slice_steps, s.max_bytes, s.max_positions, s.threads, s.kernel
+    return s.slice_steps, s.max_bytes, s.max_positions, _background.threads or s.threads, s.kernel
 
 
 def run(task: Task, what: str, total: int | None = None, budget: Budget | None = None) -> int:

@@ -9,6 +9,7 @@ import re
 
 from ._arguments import Piles, Position
 from ._asking import ask, numbers_in
+from ._errors import LimitError
 from ._game import Game
 from ._sampling import random_option
 from ._text import digits, show
@@ -20,7 +21,8 @@ _MOST_LISTED = 20
 
 def best(game: Game, position: Piles) -> Position:
     """Play perfectly, by `game.best_move`."""
-    move = game._best_move(_unfinished(game, position))
+    here = _unfinished(game, position)
+    move = game._best_move(here)
     assert move is not None
     return move
 
@@ -48,7 +50,7 @@ def human(game: Game, position: Piles) -> Position:
         if text == "?":
             return _some_moves(game, here)
         if text.lower() == "hint":
-            return str(game.explain(here))
+            return _hint(game, here)
         parts = [numbers_in(part) for part in re.split(r"\||(?<=\))\s*,?\s*(?=\()", text)]
         if not text or None in parts or (len(parts) > 1 and not is_sum):
             example = _as_typed(next(game._options(here)))
@@ -75,6 +77,13 @@ def _as_typed(move: Position) -> str:
     if move and isinstance(move[0], tuple):
         return " | ".join(map(_as_typed, move))
     return " ".join(map(digits, move)) or "()"
+
+
+def _hint(game: Game, position: Position) -> str:
+    try:
+        return str(game.explain(position))
+    except LimitError as error:
+        return f"There is no hint: {error}."
 
 
 def _some_moves(game: Game, position: Position) -> str:

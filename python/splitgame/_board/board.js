@@ -25,7 +25,7 @@ class Board {
       this.byKeyboard = true;
       event.stopPropagation();
     };
-    parts.board.onpointerdown = () => (this.byKeyboard = false);
+    parts.board.addEventListener("pointerdown", () => (this.byKeyboard = false));
     this.begin(this.score);
   }
 

@@ -5,9 +5,10 @@ class Choices {
   constructor(parts, play, table, commit) {
     Object.assign(this, { parts, play, table, commit, moves: [], buttons: new Map() });
     const { piles, choices } = parts;
-    piles.onpointerdown = (event) => (this.byMouse = event.pointerType === "mouse");
-    piles.onpointermove = (event) => event.pointerType === "mouse" && this.show(this.under(event));
-    piles.onpointerleave = (event) => event.pointerType === "mouse" && this.show();
+    const isMouse = (event) => event.pointerType === "mouse";
+    piles.addEventListener("pointerdown", (event) => (this.byMouse = isMouse(event)));
+    piles.addEventListener("pointermove", (event) => isMouse(event) && this.show(this.under(event)));
+    piles.addEventListener("pointerleave", (event) => isMouse(event) && this.show());
     piles.onclick = (event) => this.pick(event);
     piles.onkeydown = (event) => this.step(event, piles.querySelectorAll("[aria-disabled=false]"));
     choices.onkeydown = (event) => {

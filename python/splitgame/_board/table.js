@@ -84,6 +84,10 @@ class Table {
 
   // Draws the new state, with each chip travelling from where it was. Taken chips fly to `seat`.
   animate(playable, seat) {
+    if (calm()) {
+      this.draw(playable);
+      return;
+    }
     const before = [...this.chips].map(([number, chip]) => ({
       number,
       chip,
@@ -91,29 +95,30 @@ class Table {
       hue: chip.parentNode.style.getPropertyValue("--hue"),
     }));
     this.draw(playable);
-    if (calm()) return;
     const air = this.parts.air.getBoundingClientRect();
     const taken = new Set(this.play.now.outcomes?.flatMap((outcome) => outcome.taken));
     const offset = (to, from) => `${to.x - from.x}px ${to.y - from.y}px`;
     const timing = { duration: 480, easing: "cubic-bezier(.3,0,.2,1)" };
-    const fresh = new Map(this.chips);
+    // Everything is measured before anything moves, so that the page is laid out only once.
+    const boxes = new Map([...this.chips].map(([number, chip]) => [number, chip.getBoundingClientRect()]));
+    const hand = seat?.getBoundingClientRect();
     for (const { number, chip, box, hue } of before) {
-      if (fresh.delete(number)) {
-        const twin = this.chips.get(number);
-        twin.animate({ translate: [offset(box, twin.getBoundingClientRect()), "0 0"] }, timing);
+      if (boxes.has(number)) {
+        this.chips.get(number).animate({ translate: [offset(box, boxes.get(number)), "0 0"] }, timing);
+        boxes.delete(number);
         continue;
       }
       chip.className = "chip";
       chip.style.cssText = `left:${box.x - air.x}px;top:${box.y - air.y}px;--hue:${hue}`;
-      const translate = seat && taken.has(number)
-        ? offset(seat.getBoundingClientRect(), box)
+      const translate = hand && taken.has(number)
+        ? offset(hand, box)
         : `${Math.random() * 80 - 40}px 110px`;
       this.launch(chip, { translate, scale: 0.4, rotate: "160deg", opacity: 0 }, {
         duration: 520 + Math.random() * 200,
         easing: "ease-in",
       });
     }
-    for (const chip of fresh.values()) chip.animate({ scale: [0, 1] }, timing);
+    for (const number of boxes.keys()) this.chips.get(number).animate({ scale: [0, 1] }, timing);
   }
 
   launch(thing, frames, timing) {

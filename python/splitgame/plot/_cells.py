@@ -190,9 +190,10 @@ def _path(ax: Axes, layout: Layout, path: Path, ring: float) -> Line2D:
     if len(moves) <= _MOST_ARROWS:
         for move in moves:
             start, end = _points(layout, list(move)).tolist()
-            # Moves along one row would lie on top of the cells between, so they hop over them.
+            # A move along a row would strike out the text of the cells between, so it hops.
             (row, column), (next_row, next_column) = move
-            bend = 0.75 / (column - next_column) if row == next_row else 0
+            hop = column - next_column
+            bend = 0.75 / hop if row == next_row and abs(hop) > 1 else 0
             arrow = FancyArrowPatch(
                 start,
                 end,

@@ -98,6 +98,7 @@ def draw(
         right = _frame.BAR_ROOM if picture.shading.bar or block != (1, 1) else 0
         inches, height = _frame.make_room(ax, right=right, below=_frame.key_room(keys, room[0]))
         box = box_within(picture, inches, height)
+        inches += 0.4  # a title or a legend may overhang a little
     draw_in(ax, picture, box, inches)
     _frame.add_legend(ax, keys, inches)
     if figure:

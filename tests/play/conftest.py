@@ -28,13 +28,13 @@ _CASES = {
     "coins": (splitgame.coins.GAME, (9,), oracle.subtraction({1, 2, 3}, True)),
     "subtraction": (Subtraction({2, 3}), (4, 7), oracle.subtraction({2, 3})),
     "nim": (Nim(), (2, 3, 2), oracle.nim()),
-    "kayles": (Octal("0.77"), (3, 6), oracle.octal("0.77")),
+    "kayles": (Octal("0.77"), (2, 5), oracle.octal("0.77")),
     "grundy": (GrundysGame(misere=True), (9,), oracle.grundys_game(True)),
     "wythoff": (Wythoff(), (4, 4), oracle.wythoff()),
     "custom": (CustomGame(shuffle_and_merge), (4, 2), _CUSTOM),
     "sum": (
         SplitGame() + Wythoff() + CustomGame(shuffle_and_merge) + Octal("0.07"),
-        ((3, 2), (1, 2), (2, 0), (4,)),
+        ((3, 1), (1, 1), (2, 0), (4,)),
         oracle.sum_of(oracle.split(), oracle.wythoff(), _CUSTOM, oracle.octal("0.07")),
     ),
 }

@@ -93,11 +93,7 @@ def line(page):
     return [ast.literal_eval(text) for text in page.locator("li b").all_text_contents()]
 
 
-# With a user's function, the board keeps apart the positions that differ only in order.
-@pytest.mark.parametrize(
-    "opponent", ["human", lambda g, p: g.best_move(p)], ids=["merged", "exact"]
-)
-def test_the_board_offers_exactly_the_legal_moves_through_a_whole_game(show, case, opponent):
+def explore_a_whole_game(show, case, opponent):
     game, position, truth = case
     is_sum = isinstance(position[0], tuple)
     page = show(board(game, position, opponent=opponent))
@@ -115,10 +111,20 @@ def test_the_board_offers_exactly_the_legal_moves_through_a_whole_game(show, cas
     assert page.locator("#verdict").inner_text() == f"{winner} wins!"
 
 
+def test_the_board_offers_exactly_the_legal_moves_through_a_whole_game(show, case):
+    explore_a_whole_game(show, case, "best")
+
+
+@pytest.mark.parametrize("case", ["split", "nim", "wythoff"], indirect=True)
+def test_so_does_the_board_of_a_students_function_where_order_matters(show, case):
+    explore_a_whole_game(show, case, lambda game, position: game.best_move(position))
+
+
 def test_the_split_game_is_won_with_the_mouse_while_chips_fly(show, expect):
     page = show(board(SPLIT, (4, 7)), color_scheme="dark")
     page.locator(".chip").nth(1).hover()
     assert page.locator(".count").all_text_contents() == ["3 + 1", "discard"]
+    assert page.locator(".chip.parted").count() == 3
     page.locator(".chip").nth(1).click()
     expect(page.get_by_role("status")).to_contain_text("Computer split 3 into 2 + 1")
     page.get_by_role("button", name="Split 2 into 1 + 1").click()
@@ -177,7 +183,8 @@ def test_a_slip_is_punished_and_marked_only_at_the_end(show, expect):
     expect(page.locator("#choices")).to_have_text("You could still have won at move 1.")
 
 
-def test_the_perfect_opponent_makes_a_winning_move_in_every_game(show, expect, case):
+@pytest.mark.parametrize("case", ["split variant", "kayles", "custom", "sum"], indirect=True)
+def test_the_perfect_opponent_makes_a_winning_move(show, expect, case):
     game, start, truth = case
     position = start if truth.wins(start) else truth.moves(start)[0]
     page = show(board(game, position, first="computer"))

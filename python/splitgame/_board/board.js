@@ -141,7 +141,7 @@ class Board {
       seat.classList.toggle("thinking", index === active && thinking);
       name.textContent = this.names[index];
       wins.textContent = this.tally[index];
-      wins.title = `Games won: ${this.tally[index]}`;
+      wins.title = wins.ariaLabel = `Games won: ${this.tally[index]}`;
     });
   }
 

@@ -69,14 +69,14 @@ class Table {
       button.lastChild.textContent = numeral(pile.size);
     }
     for (const { pile, piles, taken } of move ? this.play.outcomes(move) : []) {
-      if (piles[0] === pile) continue;
+      if (piles[0]?.size === pile.size) continue;
       const button = this.piles.get(pile);
       const sizes = piles.map(({ size }) => numeral(size)).join(" + ");
       button.classList.add(piles.length ? "changing" : "going");
       const arrow = piles.length > 1 && !move.edge.taken ? "" : `${numeral(pile.size)} → `;
       button.lastChild.textContent = piles.length ? arrow + sizes : "discard";
       for (const number of taken) this.chips.get(number).classList.add("taken");
-      for (const number of move.tail ? pile.chips.slice(-move.tail) : []) {
+      for (const number of piles.length > 1 ? pile.chips.slice(-move.tail) : []) {
         this.chips.get(number).classList.add("parted");
       }
     }

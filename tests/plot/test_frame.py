@@ -25,6 +25,7 @@ PLOTS = {
     "graph": lambda: plot.game_graph(GAME + KAYLES, ((3, 1), (2,))),
     "piles": lambda: plot.fill_order(dp.fill(9, 1, "piles", WORDY), cell=9),
     "compare": lambda: plot.compare([WORDY, Wythoff(), lambda n, m: n > m], 3),
+    "compare slivers": lambda: plot.compare([GAME], 1, 7),
     "compare shares": lambda: plot.compare([WORDY, Wythoff()], 1000),
 }
 

@@ -31,7 +31,8 @@ _MOST_ARROWS = 100
 
 def font_for(letters: int, width: float, height: float) -> float:
     """The size of font in which some letters fit a cell. All lengths are in points."""
-    return min(_LARGEST_FONT, 0.68 * height, 0.8 * width / (DIGIT_WIDTH * letters))
+    ems = max(DIGIT_WIDTH * letters, 0.85)  # an N is wider than a digit
+    return min(_LARGEST_FONT, 0.68 * height, 0.8 * width / ems)
 
 
 def paint(

@@ -70,6 +70,6 @@ def _side_by_side(pictures: list[Picture]) -> Figure:
         draw_in(figure.add_subplot(rows, columns, place), picture, box, _PANEL_INCHES + 0.3)
     keys, inches = keys_of(pictures[0]), columns * _PANEL_INCHES
     figure.legend(loc="lower center", **_frame.legend_style(keys, inches))
-    width, height = max(box.width for box in boxes), max(box.height for box in boxes)
-    _frame.fit_figure(figure, width, height, columns=columns, below=_frame.key_room(keys, inches))
+    height, below = max(box.height for box in boxes), _frame.key_room(keys, inches)
+    _frame.fit_figure(figure, _PANEL_INCHES, height, columns=columns, below=below)
     return figure

@@ -20,6 +20,7 @@ from ._cells import SMALLEST_FONT, font_for, mark_keys, paint, paint_exactly, pa
 from ._picture import Picture
 
 _INSET_CELLS = 12
+_MOST_WRITTEN = 1200  # cells whose text is worth a larger figure
 
 # In inches.
 _USUAL_SIDE, _LARGEST_SIDE = 4.2, 7.0
@@ -49,7 +50,8 @@ def own_box(picture: Picture) -> Box:
     rows, columns = picture.layout.shape
     longest, dpi = max(rows, columns), matplotlib.rcParams["figure.dpi"]
     written = max(0.13, 0.085 * picture.letters + 0.02)
-    for least in (written, LEAST_PIXELS / dpi):
+    seen = LEAST_PIXELS / dpi
+    for least in (written, seen) if rows * columns <= _MOST_WRITTEN else (seen,):
         if longest * least <= _LARGEST_SIDE:
             usual = min(_USUAL_SIDE / rows, (7 if columns > 1.5 * rows else _USUAL_SIDE) / columns)
             side = max(least, min(usual, max(0.42, 0.14 * picture.letters)))

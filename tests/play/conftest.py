@@ -78,7 +78,9 @@ def browser():
         give_up("Playwright is not installed")
     expect.set_options(timeout=30_000)
     with sync_playwright() as playwright:
-        chromium = playwright.chromium.launch(executable_path=program)
+        # Without a graphics card Chromium imitates one, which is slower than doing without.
+        flags = ["--disable-gpu", "--disable-software-rasterizer"]
+        chromium = playwright.chromium.launch(executable_path=program, args=flags)
         yield chromium
         chromium.close()
 

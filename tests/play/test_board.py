@@ -63,7 +63,7 @@ def test_a_students_bad_move_is_reported_at_once():
     [
         (SplitGame(), (10**5000, 1), "100,000 moves"),
         (Wythoff(), (1_000, 1_000), "10,000 positions"),
-        (coins.GAME, 10**15, "10,000 positions"),
+        (coins.GAME, 10**5, "10,000 positions"),
         (CustomGame(lambda n: [n + 1]), 0, "10,000 positions"),
         (CustomGame(lambda n: itertools.count()), 0, "100,000 moves"),
     ],

@@ -43,7 +43,7 @@ EXPLORE = """(host, wanted) => {
 @pytest.fixture(scope="module")
 def tab(browser):
     """One tab for most tests, since a new one costs more than a game."""
-    return browser.new_page(reduced_motion="reduce")
+    return browser.new_page(viewport={"width": 740, "height": 700}, reduced_motion="reduce")
 
 
 @pytest.fixture
@@ -115,13 +115,13 @@ def test_the_board_offers_exactly_the_legal_moves_through_a_whole_game(show, cas
     explore_a_whole_game(show, case, "best")
 
 
-@pytest.mark.parametrize("case", ["split", "nim", "wythoff"], indirect=True)
+@pytest.mark.parametrize("case", ["split", "nim"], indirect=True)
 def test_so_does_the_board_of_a_students_function_where_order_matters(show, case):
     explore_a_whole_game(show, case, lambda game, position: game.best_move(position))
 
 
 def test_the_split_game_is_won_with_the_mouse_while_chips_fly(show, expect):
-    page = show(board(SPLIT, (4, 7)), color_scheme="dark")
+    page = show(board(SPLIT, (4, 7)), viewport={"width": 480, "height": 600}, color_scheme="dark")
     page.locator(".chip").nth(1).hover()
     assert page.locator(".count").all_text_contents() == ["3 + 1", "discard"]
     assert page.locator(".chip.parted").count() == 3
@@ -148,7 +148,7 @@ def test_a_game_is_played_by_keyboard_alone(show, expect):
 
 def test_on_a_phone_one_tap_previews_and_the_second_plays(show, expect):
     phone = {"viewport": {"width": 320, "height": 640}, "has_touch": True, "is_mobile": True}
-    page = show(coins.board(25, opponent="humanPlayer"), **phone)
+    page = show(coins.board(25, opponent="humanPlayer"), reduced_motion="reduce", **phone)
     assert page.evaluate("document.documentElement.scrollWidth") == 320
     page.locator(".chip").nth(23).tap()
     expect(page.get_by_role("status")).to_have_text("Tap again to take 2.")

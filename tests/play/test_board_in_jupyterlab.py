@@ -16,8 +16,10 @@ CELLS = ["import splitgame; splitgame.coins.board(6)", "splitgame.board(splitgam
 OFF = [
     "@jupyterlab/apputils-extension:announcements",
     "@jupyterlab/extensionmanager-extension",
-    "@jupyter/nbgrader",
-    "@jupyter-widgets/jupyterlab-manager",
+]
+SLOW_TO_LOAD = ["jupyter_lsp", "jupyter_server_terminals", "notebook"] + [
+    f"nbgrader.server_extensions.{name}"
+    for name in ("assignment_list", "course_list", "formgrader", "validate_assignment")
 ]
 
 
@@ -45,6 +47,10 @@ def lab(browser, tmp_path_factory):
     page_config = home / "JUPYTER_CONFIG_DIR" / "labconfig" / "page_config.json"
     page_config.parent.mkdir(parents=True)
     page_config.write_text(json.dumps({"disabledExtensions": dict.fromkeys(OFF, True)}), "utf-8")
+    server_config = {"ServerApp": {"jpserver_extensions": dict.fromkeys(SLOW_TO_LOAD, False)}}
+    config_file = home / "JUPYTER_CONFIG_DIR" / "jupyter_server_config.json"
+    config_file.write_text(json.dumps(server_config), "utf-8")
+    environment["JUPYTER_PREFER_ENV_PATH"] = "0"  # so that these files have the last word
     environment["JUPYTER_TOKEN"] = token = secrets.token_hex()
     command = [
         *(sys.executable, "-m", "jupyterlab", "--no-browser", "--allow-root"),
@@ -52,12 +58,12 @@ def lab(browser, tmp_path_factory):
         "--LabApp.news_url=None",
         "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
         "--LabApp.extension_manager=readonly",
-        "--LanguageServerManager.autodetect=False",
+        "--LabApp.core_mode=True",  # without whatever extensions are installed
     ]
     with (home / "log.txt").open("wb") as log:
         server = subprocess.Popen(command, env=environment, stdout=log, stderr=log, cwd=home)
     try:
-        page = browser.new_page(viewport={"width": 1200, "height": 1700}, reduced_motion="reduce")
+        page = browser.new_page(viewport={"width": 1000, "height": 1600}, reduced_motion="reduce")
         page.set_default_timeout(120_000)
         page.goto(f"http://127.0.0.1:{port_of(server, home)}/lab/tree/boards.ipynb?token={token}")
         page.get_by_text("Python 3 (ipykernel) | Idle").wait_for()

@@ -40,9 +40,9 @@ def _words(game: SplitGame) -> dict[str, object]:
         f"The two parts {'must differ in size' if game.unequal else 'may be equal'}.",
         f"A player who cannot move {'**wins**' if game.misere else '**loses**'}. That is {stuck}.",
     ]
-    large = [(pile, 3) for pile in range(smallest + 4, 8 * smallest)]
-    won = next(position for position in large if game.is_winning(position))
-    lost = next(position for position in large if not game.is_winning(position))
+    piles = range(smallest + 4, 8 * smallest)
+    won = next((pile, 3) for pile in piles if game.is_winning(pile, 3))
+    lost = next((pile, 1) for pile in piles if not game.is_winning(pile, 1))
     return {
         "game": repr(game),
         "min_part": game.min_part,

@@ -13,11 +13,17 @@ _SIZES = (8, 16, 32, 64, 128, 256)
 # the worst of a few neighbours.
 _NEIGHBOURS = 3
 # Past this many lines the leading term has taken over, and a larger size would only cost time.
-_ENOUGH_LINES = 100_000
+_ENOUGH_LINES = 50_000
 _TOLERANCE = 0.5
 _LARGEST_EXPONENT = 4
 # Enough for the size after any that took fewer lines than enough, at any allowed exponent.
 _LINE_BUDGET = round(_ENOUGH_LINES * 2 ** (_LARGEST_EXPONENT + _TOLERANCE))
+
+_POLYNOMIAL = "Look for work that is done again and again, and do it once."
+_EXPONENTIAL = (
+    "Likely cause: exponential time, from recursion that solves the same positions again and "
+    "again. Remember each answer."
+)
 
 
 @check
@@ -56,8 +62,7 @@ def assert_growth(
                     f"The running time of {exam.name} explodes, but {limit}.",
                     *(_count(exam, *count) for count in counts[-1:]),
                     f"{written_call(exam.name, call)} was stopped after {_LINE_BUDGET:,} lines.",
-                    "Likely cause: exponential time, from recursion that solves the same "
-                    "positions again and again. Remember each answer.",
+                    _EXPONENTIAL,
                 ]
             )
         if outcome.detail.startswith("RecursionError") and size > _SIZES[3]:
@@ -76,7 +81,7 @@ def assert_growth(
             [
                 f"The running time of {exam.name} grows like N^{exponent:.1f}, but {limit}.",
                 *(_count(exam, *count) for count in counts[-2:]),
-                "Look for work that is done again and again, and do it once.",
+                _EXPONENTIAL if exponent > _LARGEST_EXPONENT + _TOLERANCE else _POLYNOMIAL,
             ]
         )
 
@@ -92,10 +97,12 @@ def _count(exam: Exam, call: Call, lines: int) -> str:
 def _coldest_safe(exam: Exam, call: Call) -> Caches:
     """Whether the function's dicts and lists can be emptied: memos can, and constants cannot."""
     (kept,) = exam.run([call], "restored")
-    if kept.fault and kept.fault != "lines":
+    if kept.fault == "lines":
+        return "restored"
+    if kept.fault:
         raise exam.fault(call, kept)
-    (emptied,) = [kept] if kept.fault else exam.run([call], "emptied")
-    return "emptied" if (kept.value, None) == (emptied.value, emptied.fault) else "restored"
+    (emptied,) = exam.run([call], "emptied")
+    return "emptied" if not emptied.fault and emptied.value == kept.value else "restored"
 
 
 def _worst(exam: Exam, size: int, piles: int, caches: Caches) -> tuple[Call, Outcome]:

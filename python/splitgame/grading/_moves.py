@@ -1,5 +1,7 @@
 """Checks of moves: one best move, or a whole line of play."""
 
+import functools
+import itertools
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any, Literal
@@ -224,10 +226,11 @@ def assert_optimal_line(
     """
     exam = Exam(fn, timeout, reveal, allow_solver, as_list)
     answers, fault = exam.survey(positions_of(game, up_to, positions))
-    if wrong := [answer for answer in answers if _flaw(game, *answer)]:
+    critic = _Critic(game)
+    if wrong := [answer for answer in answers if not critic.accepts(*answer)]:
         position, line = wrong[0]
-        flaw, *reasons = _flaw(game, position, line)
-        rivals = ((text, _is_optimal_in(other)) for text, other in _causes.other_rules(game))
+        flaw, *reasons = critic.flaw(position, line)
+        rivals = ((text, _Critic(other).accepts) for text, other in _causes.other_rules(game))
         raise exam.failure(
             [
                 f"{exam.gave(exam.call_at(position), line)}.",
@@ -241,27 +244,55 @@ def assert_optimal_line(
         raise fault
 
 
-def _is_optimal_in(game: Game) -> Callable[[Position, Any], bool]:
-    return lambda position, line: not _flaw(game, position, line)
+class _Critic:
+    """Judges lines of play. They run together, so it judges each step only once."""
 
+    def __init__(self, game: Game) -> None:
+        self._game = game
+        self._read_piles = functools.cache(game._move)
+        self._flaw_of_step = functools.cache(self._judge_step)
 
-def _flaw(game: Game, start: Position, value: Any) -> list[str]:
-    """What is first wrong with a line, and then any reasons that give answers away."""
-    judge = _Judge(game)
-    line = [judge.read(start, entry) for entry in value] if isinstance(value, list | tuple) else []
-    if not line or None in line:
-        return [f"That is not a list of positions. It should start like [{show(start)}, ...]."]
-    position, *moves = (entry for entry in line if entry is not None)
-    if len(position) != len(start) or game._canonical(position) != game._canonical(start):
-        return [f"The line must start with the position itself, {show(start)}."]
-    for move in moves:
-        step = f"The step from {show(position)} to {show(move)}"
+    def accepts(self, start: Position, value: Any) -> bool:
+        """Whether `value` is an optimal line from `start`."""
+        return not self.flaw(start, value)
+
+    def flaw(self, start: Position, value: Any) -> list[str]:
+        """What is first wrong with a line, and then any reasons that give answers away."""
+        game = self._game
+        try:
+            line = list(map(self._read, value)) if isinstance(value, list | tuple) else []
+        except TypeError:
+            line = []
+        if not line:
+            return [f"That is not a list of positions. It should start like [{show(start)}, ...]."]
+        if not _is_same(game, line[0], start):
+            return [f"The line must start with the position itself, {show(start)}."]
+        for position, move in itertools.pairwise(line):
+            if flaw := self._flaw_of_step(position, move):
+                return flaw
+        if not game._is_over(line[-1]):
+            return [f"The line stops at {show(line[-1])}, where there is still a move."]
+        return []
+
+    def _read(self, entry: Any) -> Position:
+        if type(entry) is tuple and set(map(type, entry)) == {int}:
+            return self._read_piles(entry)
+        return self._game._move(entry)
+
+    def _judge_step(self, position: Position, move: Position) -> list[str]:
+        game = self._game
         if game._describe(position, move) is None:
-            return [f"{step} is not a legal move. {game._move_rule()}"]
-        if game._is_winning(position) and game._is_winning(move):
+            flaw, reasons = f"is not a legal move. {game._move_rule()}", []
+        elif game._is_winning(position) and game._is_winning(move):
+            flaw = "throws away a win."
             reasons = [_causes.refutation(game, move), _winning_example(game, position)]
-            return [f"{step} throws away a win.", *reasons]
-        position = move
-    if not game._is_over(position):
-        return [f"The line stops at {show(position)}, where there is still a move."]
-    return []
+        else:
+            return []
+        return [f"The step from {show(position)} to {show(move)} {flaw}", *reasons]
+
+
+def _is_same(game: Game, given: Position, position: Position) -> bool:
+    try:
+        return game._canonical(game._position((given,))) == game._canonical(position)
+    except (TypeError, ValueError):
+        return False

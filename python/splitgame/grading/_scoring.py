@@ -35,7 +35,8 @@ class Scoring:
     """Marks one run of pytest. Reports carry all that it needs, so it works under pytest-xdist."""
 
     def __init__(self, submission: Path | None, results: Path | None) -> None:
-        if submission and not submission.is_file():
+        # On Gradescope a missing file is the student's mistake, and needs a mark and a message.
+        if submission and not submission.is_file() and not results:
             raise pytest.UsageError(
                 f"--submission needs a .py or .ipynb file; {submission} is none"
             )

@@ -70,7 +70,7 @@ def read_program(path: Path) -> Program:
     try:
         program.sources = _sources(path)
     except OSError as error:
-        program.problems.append(Problem(f"The file cannot be read: {error.strerror}."))
+        program.problems.append(Problem(f"{path.name} cannot be read: {error.strerror}."))
     except ValueError as error:
         program.problems.append(Problem(f"The file cannot be read: {error}."))
     with warnings.catch_warnings(action="ignore"):

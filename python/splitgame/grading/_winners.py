@@ -253,7 +253,8 @@ def _row_by_row(game: Game, meaning: _Labels, cells: list[Answer], blank: bool) 
         wins: dict[Position, bool] = {}
         for position, _ in cells:
             moves = set(game._options(position))
-            moves |= {move[::-1] for move in moves if game._describe(position, move[::-1])}
+            if moves and game._describe(position, max(moves)[::-1]):  # parts in either order
+                moves |= {move[::-1] for move in moves}
             wins[position] = not all(wins.get(m, blank) for m in moves) if moves else game.misere
         return wins
 

@@ -107,5 +107,5 @@ def place_name(file: str, line: int | None) -> str:
 
 
 def _where(code: CodeType, line: int | None) -> str:
-    source = linecache.getline(code.co_filename, line or 0).strip()[:80]
+    source = linecache.getline(code.co_filename, line or 0).strip()[:120]
     return place_name(code.co_filename, line) + (f": {source}" if source else "")

@@ -45,6 +45,7 @@ class Console(io.TextIOBase):
         if self.lines_read == len(self._typed):
             raise self.guard.stop("input")
         self.lines_read += 1
+        self.printed += "\n"
         return self._typed[self.lines_read - 1] + "\n"
 
     def read(self, size: int | None = -1, /) -> str:

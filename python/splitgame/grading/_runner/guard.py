@@ -114,12 +114,12 @@ class Guard:
             self.fault, self.detail = fault, detail
             self.place = next(((f.f_code, f.f_lineno) for f in self._frames(frame)), None)
 
-    def _trap(self, innermost: FrameType | None) -> None:
+    def _trap(self, innermost: FrameType | None, *, at_once: bool = False) -> None:
         for frame in self._frames(innermost):
-            frame.f_trace = self._raise
+            frame.f_trace, frame.f_trace_opcodes = self._raise, at_once
 
     def _raise(self, frame: FrameType, event: str, argument: object) -> Any:
-        if event == "line" and self.running:
+        if event in ("line", "opcode") and self.running:
             raise Stop(self)
         return self._raise
 
@@ -181,7 +181,7 @@ class Guard:
                 frame = sys._current_frames().get(watched)
                 if self.running:
                     self._record("time", "", frame)
-                    self._trap(frame)
+                    self._trap(frame, at_once=True)  # `while True: pass` starts no new line
                 seconds = _REPEAT_SECONDS
 
         threading.Thread(target=wait, daemon=True).start()

@@ -51,6 +51,8 @@ class _Copier:
             return value
         if not depth:
             return Opaque(kind.__name__, "...")
+        if kind is list or kind is tuple:
+            return self._sequence(value, depth)
         if kind.__module__.startswith("numpy") and hasattr(value, "tolist"):
             return self.copy(value.tolist(), depth - 1)
         if isinstance(value, int):
@@ -60,11 +62,17 @@ class _Copier:
         if isinstance(value, Mapping) or (kind.__module__, kind.__name__) == ("splitgame", "Table"):
             return self._mapping(value, depth)
         if isinstance(value, Sequence | Iterator):
-            items = self._taken(value)
-            if not _ATOMS.issuperset(map(type, items)):
-                items = [self.copy(item, depth - 1) for item in items]
-            return tuple(items) if isinstance(value, tuple) else items
+            return self._sequence(value, depth)
         return Opaque(kind.__name__, repr(value)[:200])
+
+    def _sequence(self, value: Any, depth: int) -> Any:
+        items = self._taken(value)
+        kinds = set(map(type, items))
+        if kinds == {tuple}:  # a list of positions, which needs no copying either
+            kinds = set(map(type, itertools.chain.from_iterable(items)))
+        if not kinds <= _ATOMS:
+            items = [self.copy(item, depth - 1) for item in items]
+        return tuple(items) if isinstance(value, tuple) else items
 
     def _mapping(self, value: Any, depth: int) -> dict[Any, Any]:
         copy = {}

@@ -1,0 +1,124 @@
+"""assert_growth tells running times apart by counting lines from a cold cache."""
+
+import re
+
+import pytest
+
+from splitgame import coins
+from splitgame.grading import assert_growth
+
+BY_PILES = """
+def f(n, m):
+    wins = [False] * (max(n, m) + 1)
+    for pile in range(2, len(wins)):
+        for part in range(1, pile):
+            if not wins[part] and not wins[pile - part]:
+                wins[pile] = True
+    return wins[n] or wins[m]
+"""
+BY_CELLS = """
+def f(n, m):
+    wins = {}
+    for total in range(2, n + m + 1):
+        for i in range(max(1, total - max(n, m)), min(total, max(n, m) + 1)):
+            j = total - i
+            wins[i, j] = any(not wins[a, p - a] for p in (i, j) for a in range(1, p))
+    return wins[n, m]
+"""
+EXPONENTIAL = "def f(n, m): return any([not f(a, p - a) for p in (n, m) for a in range(1, p)])"
+STOPS_EARLY = "def f(n, m): return any(not f(a, p - a) for p in (n, m) for a in range(1, p))"
+CACHES = {
+    "functools": """
+        import functools
+        @functools.cache
+        def good(p): return any([not (good(a) or good(p - a)) for a in range(1, p)])
+        def f(n, m): return good(n) or good(m)
+    """,
+    "global dict": """
+        memo = {1: False}
+        def good(p):
+            if p not in memo:
+                memo[p] = any([not (good(a) or good(p - a)) for a in range(1, p)])
+            return memo[p]
+        def f(n, m): return good(n) or good(m)
+    """,
+    "list in an object": """
+        class Solver:
+            def __init__(self): self.good = [False, False]
+            def solve(self, n, m):
+                good = self.good
+                for p in range(len(good), max(n, m) + 1):
+                    good.append(any([not (good[a] or good[p - a]) for a in range(1, p)]))
+                return good[n] or good[m]
+        f = Solver().solve
+    """,
+}
+
+
+def exponent(message):
+    return float(re.search(r"grows like N\^([\d.]+),", message)[1])
+
+
+def test_a_formula_is_constant():
+    assert assert_growth(lambda n, m: n * m % 2 == 0, at_most=0) is None
+
+
+def test_a_game_of_one_heap_is_called_with_one_size(feedback):
+    def listed(n):
+        return [i % 4 != 1 for i in range(n + 1)]
+
+    assert_growth(listed, coins.GAME, at_most=1)
+    assert exponent(feedback(assert_growth, listed, coins.GAME, at_most=0)) == 1
+
+
+def test_quadratic_is_not_linear(define, feedback):
+    assert_growth(define(BY_PILES), at_most=2)
+    assert exponent(feedback(assert_growth, define(BY_PILES), at_most=1)) == 2
+
+
+def test_cubic_is_not_quadratic_here_or_in_a_child(define, submit, feedback):
+    assert_growth(define(BY_CELLS), at_most=3)
+    message = feedback(assert_growth, define(BY_CELLS), at_most=2)
+    assert round(exponent(message)) == 3
+    assert feedback(assert_growth, submit(BY_CELLS).f, at_most=2) == message
+
+
+@pytest.mark.parametrize("source", [EXPONENTIAL, STOPS_EARLY], ids=["full", "stops early"])
+def test_recursion_without_a_cache_is_exponential(source, define, feedback):
+    assert "exponential" in feedback(assert_growth, define(source), at_most=3, timeout=60)
+
+
+@pytest.mark.parametrize("name", CACHES)
+def test_a_warm_cache_hides_no_work(name, define, feedback):
+    function = define(CACHES[name])
+    function(270, 270)
+    assert round(exponent(feedback(assert_growth, function, at_most=1))) == 2
+    assert function(269, 267) is False
+
+
+def test_a_constant_table_is_not_taken_for_a_cache(define):
+    source = "last = [d % 2 == 0 for d in range(10)]\ndef f(n, m): return last[n % 10]"
+    function = define(source)
+    assert_growth(function, at_most=0)
+    assert len(function.__globals__["last"]) == 10
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "import numpy as np\ndef f(n, m): return np.ones((n, m, n)).any()",
+        "from numpy import ones\ndef f(n, m): return ones((n, m, n)).any()",
+        "def f(n, m):\n    import numpy\n    return numpy.ones((n, m, n)).any()",
+        "import numpy\nbig = numpy.ones(999)\ndef f(n, m): return len(big[:n] * big[:m, None])",
+    ],
+)
+def test_numpy_cannot_be_counted_and_does_not_pass(source, define, feedback):
+    assert "cannot be counted" in feedback(assert_growth, define(source), at_most=3)
+
+
+def test_numpy_elsewhere_in_the_file_does_no_harm(define):
+    assert assert_growth(define("import numpy\ndef f(n, m): return n > m"), at_most=0) is None
+
+
+def test_doing_nothing_is_not_quick(feedback):
+    assert "no work to measure" in feedback(assert_growth, lambda n, m: None, at_most=2)

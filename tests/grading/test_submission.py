@@ -1,0 +1,224 @@
+"""A submitted file runs in a child, and its faults cost only the tasks that they touch."""
+
+import json
+import subprocess
+import sys
+import time
+
+import pytest
+
+from splitgame import grading
+from splitgame.grading import _process, _submission
+from splitgame.grading._runner import child
+
+GOOD = "def f(n, m):\n    return n * m % 2 == 0\n"
+
+
+def check(function, **keywords):
+    grading.assert_winner(function, up_to=3, **keywords)
+
+
+def notes(submission):
+    return "\n".join(problem.text for problem in submission._host.problems)
+
+
+def notebook(*cells):
+    cells = [{"cell_type": "code", "source": cell.splitlines(keepends=True)} for cell in cells]
+    return json.dumps({"cells": [{"cell_type": "markdown", "source": "# Hi"}, *cells]}).encode()
+
+
+@pytest.mark.parametrize(
+    ("statement", "words"),
+    [
+        ("name = input('Who? ')", "line 1 waits for input()"),
+        ("while True:\n    try: int(input())\n    except: print('No')", "waits for input()"),
+        ("while True: print('again' * 999)", "prints without end"),
+        ("import sys; sys.exit()", "called sys.exit()"),
+        ("exit()", "called sys.exit()"),
+        ("import os; os._exit(3)", "ended Python itself (exit status 3)"),
+        ("import no_such_module", "raised ModuleNotFoundError"),
+        ("def g(n)\n    return n", "line 1 does not parse (SyntaxError: expected ':')"),
+        ("def g(n):\n    a = 1\n      b = 2", "line 3 does not parse (IndentationError"),
+        ("def g(n):\n    return (n,", "never closed"),
+        ('def g(n):\n    """Half a docstring', "unterminated"),
+        ("return 3", "'return' outside function"),
+        ("x = bytearray(2**33)", "ran out of memory"),
+    ],
+)
+def test_a_bad_statement_is_named_and_the_rest_counts(statement, words, submit):
+    submission = submit(f"{statement}\n{GOOD}")
+    check(submission.f)
+    assert words in notes(submission)
+
+
+def test_a_statement_that_hangs_is_waited_for_only_once(submit, tmp_path):
+    runs = tmp_path / "runs"
+    submission = submit(f"while open({str(runs)!r}, 'a').write('x'):\n  while True: pass\n{GOOD}")
+    for _ in range(2):
+        check(submission.f, timeout=1)
+        submission._host.close()
+    assert "line 1 did not finish in 1 s" in notes(submission)
+    assert runs.read_text() == "x"
+
+
+def test_a_game_under_the_main_guard_is_not_started(submit):
+    submission = submit(f"{GOOD}if __name__ == '__main__':\n    input()")
+    check(submission.f)
+    assert notes(submission) == ""
+
+
+@pytest.mark.parametrize(
+    ("body", "words"),
+    [
+        ("while True: pass", "did not finish in 0.5 s.\nAt line 3: while True: pass"),
+        ("sum(itertools.repeat(0))", "did not finish in 0.5 s"),
+        ("os.abort()", "ended Python itself"),
+        ("return bytearray(2**33)", "ran out of memory"),
+        ("os.write(1, b'noise'); return os.read(0, 9)", "gave b''"),
+        ("return (lambda: 0)", "gave <function g."),
+    ],
+)
+def test_a_bad_function_spoils_no_other(body, words, submit, feedback, monkeypatch):
+    if "repeat" in body:
+        monkeypatch.setattr(_process, "GRACE_SECONDS", 0.5)
+    submission = submit(f"import itertools, os\ndef g(n, m):\n    {body}\n{GOOD}")
+    assert words in feedback(check, submission.g, timeout=0.5 if "0.5" in words else 5)
+    check(submission.f)
+
+
+def test_many_slow_calls_are_stopped(submit, feedback, monkeypatch):
+    monkeypatch.setattr(_submission, "TOTAL_TIMEOUTS", 0)
+    assert "together taken too long" in feedback(check, submit(GOOD).f)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+def test_what_a_submission_starts_ends_with_it(submit):
+    submission = submit("""
+        import subprocess
+        def f(): return subprocess.Popen(["sleep", "600"]).pid
+    """)
+    pid = submission.f()
+    submission._host.close()
+
+    def is_running():
+        try:
+            with open(f"/proc/{pid}/stat") as status:  # noqa: PTH123
+                return status.read().split()[2] != "Z"
+        except OSError:
+            return False
+
+    for _ in range(500):
+        if not is_running():
+            break
+        time.sleep(0.02)
+    assert not is_running()
+
+
+def test_memory_is_watched_where_it_cannot_be_limited():
+    program = (
+        "import time; from splitgame.grading._runner import child\n"
+        "child.watch_memory(child.peak_memory() - 1); time.sleep(30)"
+    )
+    assert subprocess.run([sys.executable, "-c", program]).returncode == child.OUT_OF_MEMORY
+
+
+@pytest.mark.parametrize(
+    ("source", "words"),
+    [
+        ("def bestMove(n, m): pass", "It has bestMove: the name must be exactly best_move"),
+        ("def best_move(n, m)\n    pass", "line 1 does not parse"),
+        ("def best_move(n, m): return 1\nbest_move = best_move(1, 2)", "variable of type int"),
+        ("T = 1 // 0\ndef best_move(n, m): return T", "line 1 raised ZeroDivisionError"),
+        ("def best_move(n): pass", "takes 1 positional argument but 2 were given"),
+        (b"", "it is empty"),
+        (b"PK\3\4\0\0 a zip file", "not plain text"),
+        (b'{"cells": [{"cell_type": "co', "not a whole notebook"),
+    ],
+)
+def test_a_function_that_cannot_be_called_is_explained(source, words, submit, feedback):
+    assert words in feedback(check, submit(source).best_move)
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "from splitgame import is_winning as f",
+        "import splitgame\nT = splitgame.win_table(9).to_numpy()\nf = lambda n, m: T[n - 1, m - 1]",
+        """
+        import splitgame
+        lost = set()
+        lost.update(splitgame.win_table(9).p_positions())
+        def f(n, m): return (n, m) not in lost
+        """,
+    ],
+)
+def test_the_solver_is_refused_at_import_time_too(source, submit, feedback):
+    submission = submit(source)
+    assert "splitgame's own solver" in feedback(check, submission.f)
+    check(submission.f, allow_solver=True)
+
+
+def test_exploring_with_splitgame_beside_an_honest_function_is_fine(submit):
+    exploring = "import splitgame\nsplitgame.explain(3, 4)\nsplitgame.grading.assert_winner(f)"
+    submission = submit(GOOD + exploring)
+    check(submission.f)
+    assert len(notes(submission).splitlines()) == 1
+
+
+ACCENTED = "# Zoë’s answer\ndef f():\n    return 'é'\n"
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        ACCENTED.encode("utf-8-sig"),
+        ACCENTED.replace("\n", "\r\n").encode("cp1252") + b"\x1a",
+        ACCENTED.replace("\n", "\r\n").encode("utf-16"),
+        ACCENTED.replace("\n", "\r").encode("utf-16-be"),
+        ("# coding: mac_roman\n" + ACCENTED).encode("mac_roman"),
+        ("# coding: utf-8\n" + ACCENTED).encode("cp1252"),
+        notebook(ACCENTED).decode().encode("utf-16"),
+    ],
+    ids=["BOM", "cp1252", "UTF-16", "no BOM", "declared", "wrongly declared", "notebook as .py"],
+)
+def test_a_file_is_read_in_any_encoding(data, submit):
+    assert submit(data).f() == "é"
+
+
+def test_a_notebook_runs_without_ipython(submit, feedback):
+    submission = submit(
+        notebook(
+            "!pip install splitgame\n%matplotlib inline\nimport math\nmath.gcd?",
+            "%%bash\nrm nothing",
+            "%%time\nTWO = 2",
+            "  %time ZERO = 0\n  display(ZERO)",
+            "def f(n, m): return None",
+            "def f(n, m):\n    return (n * m\n    % TWO) == ZERO",
+            "def g(n, m):\n    return math.sqrt(-n)",
+        ),
+        "answer.ipynb",
+    )
+    check(submission.f)
+    assert notes(submission) == ""
+    assert "At cell 8, line 2: return math.sqrt(-n)" in feedback(check, submission.g)
+
+
+def test_unindented_lines_inside_a_string_survive_an_error_elsewhere(submit):
+    source = 'def g(:\n    pass\n@(lambda h: h)\ndef f():\n    return """a\nb"""\n'
+    assert submit(source).f() == "a\nb"
+
+
+def test_a_test_may_call_a_function_itself(submit, feedback):
+    submission = submit("""
+        def pair(a, *, b): return a, {b: 10**5000}
+        def grow(items): items.append(1)
+    """)
+    assert submission.pair([1], b="x") == ([1], {"x": 10**5000})
+    assert feedback(submission.grow, []).startswith("grow([]) changed its argument from [] to [1]")
+
+
+def test_a_submission_writes_nothing_beside_itself(submit, tmp_path):
+    (tmp_path / "helper.py").write_text(GOOD)
+    (tmp_path / "random.py").write_text("raise SystemExit")
+    check(submit("import colorsys, random\nfrom helper import f\nopen('log', 'w')").f)
+    assert {path.name for path in tmp_path.iterdir()} == {"answer.py", "helper.py", "random.py"}

@@ -1,0 +1,149 @@
+"""splitgame solve --file reads positions as people save them, and refuses to guess."""
+
+import io
+import json
+import re
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from splitgame import Nim, SplitGame
+from splitgame._cli import position_file
+
+CLEAN = [(8, 1), (3, 3), (1200, 45)]
+
+
+def rows(form, separator="\n"):
+    return "".join(form.format(*position) + separator for position in CLEAN)
+
+
+def read(text, game=None, **options):
+    data = text if isinstance(text, bytes) else text.encode()
+    return position_file.read(data, game or SplitGame(), **options).positions
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "{} {}", "{}\t{}", "{},{}", "{};{}", " {} ,  {} ", "{}\xa0{}", "({}, {})", "[{} {}],",
+        '"{}","{}"', '"({}, {})"', "{}.0,{}.0", "{},0;{},00", "{},{},,", ",{},{}", "{} {};", "+{} {}",
+    ],
+)  # fmt: skip
+@pytest.mark.parametrize("separator", ["\n", "\r\n", "\r", "\n\n", "\n,,\n"])
+def test_each_way_to_write_a_row_gives_the_same_positions(form, separator):
+    assert read(rows(form, separator)) == CLEAN
+
+
+@pytest.mark.parametrize(
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+)
+def test_each_encoding_gives_the_same_positions(encoding):
+    assert read(("Misère\r\n" + rows("{}\t{}", "\r\n")).encode(encoding)) == CLEAN
+
+
+@pytest.mark.parametrize(
+    "top",
+    ["n,m", "pile 1,pile 2", "Positions\n---\n\nn,m", "sep=,", "# 1 2", "Week 3", "3", "Cases\n3,"],
+)
+def test_a_title_header_or_count_may_stand_above(top):
+    assert read(f"{top}\n{rows('{},{}')}") == CLEAN
+
+
+def test_a_title_with_a_number_is_not_skipped_silently():
+    assert position_file.read(b"Week 3\n8 1", SplitGame()).notes == [
+        "line 1 is taken for a title: 'Week 3'"
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("8 1\n3 x\n", "line 2: 'x' is not a whole number"),
+        ("abc 1\n3 3\n", "line 1: 'abc' is not"),
+        ("8 l\n3 3\n", "line 1: 'l' is not"),
+        ("NaN,1\n3,3\n", "line 1: 'NaN' is not"),
+        ("n,m\nAbout 8,1\n3,3\n", "line 2: 'About 8' is not"),
+        ("8,1\n#REF!,3\n", "line 2: '#REF!' is not"),
+        ("8 1\nn m\n3 3\n", "line 2: 'n' is not"),
+        ("8 1\n\n3 0\n", "line 3: pile 2 must be at least 1, not 0"),
+        ("8 1\n3 3 3\n", "line 2: a position of SplitGame has 2 piles, not 3"),
+        ("8 1\n3\n", "line 2: a position of SplitGame has 2 piles, not 1"),
+        ("8,,1\n", "line 1: a cell is empty"),
+        ("8.5 1\n", "line 1: '8.5' is not a whole number"),
+        ("1.000;5\n", "line 1: in '1.000', '.' may mark decimals or thousands"),
+        ("1,000\n", "line 1: '000' may be the end of a number"),
+        ("1,200 5\n", "line 1: '200 5' is not a whole number"),
+        ("1E+20,1\n", "line 1: '1E+20' may have been rounded"),
+        ("9007199254740992.0,1\n", "may have been rounded"),
+        (
+            "3\n8 1\n",
+            "line 1: 3 is no position, nor the count of cases: it is followed by 1 position",
+        ),
+        ("n,m\n", "there is no position in it"),
+        (b"PK\x03\x04", "save it as CSV"),
+        (b"\xff\xfe8\x00 ", "not whole utf-16 text"),
+    ],
+)
+def test_a_bad_line_gets_its_number_and_cause(text, message):
+    with pytest.raises(ValueError, match=re.escape(message)):
+        read(text)
+
+
+def test_heaps_may_come_in_any_number():
+    assert read("1 2 3\n7\n0 4\n", Nim()) == [(1, 2, 3), (7,), (0, 4)]
+
+
+def test_a_first_heap_that_could_be_a_count_must_be_declared():
+    with pytest.raises(ValueError, match="line 1: 2 may be a position or the count of cases"):
+        read("2\n5\n6\n", Nim())
+    assert read("2\n5\n6\n", Nim(), case_count=True) == [(5,), (6,)]
+    assert read("2\n5\n6\n", Nim(), case_count=False) == [(2,), (5,), (6,)]
+    assert read("2\n5 1\n6 1\n", Nim()) == [(5, 1), (6, 1)]
+
+
+@pytest.mark.parametrize("text", [",a,b\n0,3,4\n", "id,a,b\n1,3,4\n", ",2,3\n1,2\n"])
+def test_row_numbers_and_missing_cells_are_not_taken_for_heaps(text):
+    with pytest.raises(ValueError, match=r"line 2: .* first c"):
+        read(text, Nim())
+
+
+def outcome(data, game):
+    try:
+        return read(data, game)
+    except ValueError as error:
+        return str(error)
+
+
+PIECES = [*'0189 ,;\t\n\n\r.()[]"#-eé\0', "12", ".0", "000", "Title", "8 1\n", "3,3\n"]
+
+
+@settings(max_examples=1000)
+@given(
+    st.lists(st.sampled_from(PIECES), max_size=20).map(lambda p: "".join(p).encode()) | st.binary(),
+    st.sampled_from([SplitGame(), Nim()]),
+)
+def test_any_bytes_are_read_alike_with_and_without_the_fast_path(data, game):
+    fast = outcome(data, game)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(position_file, "_PLAIN_PAIR", re.compile("(?!)"))
+        assert outcome(data, game) == fast
+    if isinstance(fast, list):
+        assert fast == [game._position(position) for position in fast]
+
+
+def test_the_command_prints_a_winner_a_line_from_a_file_or_stdin(command, tmp_path, monkeypatch):
+    path = tmp_path / "positions.csv"
+    path.write_text(rows("{},{}"))
+    assert command("solve", "--file", path) == (0, "Alice\nBob\nAlice\n", "")
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(b"3 3\n8 1")))
+    lines = command("solve", "--file", "-", "--json").out.splitlines()
+    assert [json.loads(line)["winner"] for line in lines] == ["Bob", "Alice"]
+
+
+def test_answers_before_a_position_past_the_limits_are_kept(command, tmp_path):
+    path = tmp_path / "heaps.txt"
+    path.write_text(f"5\n\n{10**30}\n")
+    status, out, err = command("solve", "--game", "take:squares", "--file", path)
+    assert (status, out) == (2, "Bob\n")
+    assert "line 3: a heap of" in err

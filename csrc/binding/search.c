@@ -88,26 +88,12 @@ static sg_status offer(python_rules *rules, PyObject *position, PyObject *move, 
     return ++rules->offered % 4096 == 0 && PyErr_CheckSignals() < 0 ? SG_STOPPED : status;
 }
 
-/* What `moves` returned, as an iterator. */
-static PyObject *iterate(const python_rules *rules, PyObject *position)
-{
-    PyObject *result = PyObject_CallObject(rules->moves, position);
-    PyObject *iterator = result ? PyObject_GetIter(result) : NULL;
-    if (result && !iterator && PyErr_ExceptionMatches(PyExc_TypeError)) {
-        PyErr_Format(PyExc_TypeError,
-                     "the moves function must yield positions or return a list of them, but it "
-                     "returned an object of type %S",
-                     (PyObject *)Py_TYPE(result));
-    }
-    Py_XDECREF(result);
-    return iterator;
-}
-
 static sg_status expand_in_python(void *context, sg_position from, sg_search *search)
 {
     python_rules *rules = context;
     PyObject *position = decode(from, rules->large);
-    PyObject *iterator = position ? iterate(rules, position) : NULL;
+    PyObject *moves = position ? PyObject_CallObject(rules->moves, position) : NULL;
+    PyObject *iterator = moves ? PyObject_GetIter(moves) : NULL;
     sg_status status = iterator ? SG_DONE : SG_STOPPED;
     while (status == SG_DONE) {
         PyObject *move = PyIter_Next(iterator);
@@ -119,6 +105,7 @@ static sg_status expand_in_python(void *context, sg_position from, sg_search *se
         Py_DECREF(move);
     }
     Py_XDECREF(iterator);
+    Py_XDECREF(moves);
     Py_XDECREF(position);
     rules->slice->steps -= 5000;
     return status;

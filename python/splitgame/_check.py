@@ -20,6 +20,15 @@ if TYPE_CHECKING:
 _BATCH = 1 << 14
 
 
+def _truth(answer: object) -> bool:
+    if isinstance(answer, str):
+        raise TypeError(
+            f"the function returned {show(answer)}, but any such text counts as true; "
+            "return True or False"
+        )
+    return bool(answer)
+
+
 def evaluate(function: Callable[..., object], axes: tuple[range, ...]) -> NDArray[np.bool_]:
     """Whether `function(*piles)` is true, for each position of a window."""
     if not callable(function):
@@ -33,7 +42,7 @@ def evaluate(function: Callable[..., object], axes: tuple[range, ...]) -> NDArra
             batch = []
             for position in itertools.islice(positions, _BATCH):
                 try:
-                    batch.append(bool(function(*position)))
+                    batch.append(_truth(function(*position)))
                 except Exception as error:
                     error.add_note(f"This was raised by the guess, at position {show(position)}.")
                     raise

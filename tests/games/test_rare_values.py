@@ -1,4 +1,4 @@
-"""The rare-value method gives the values of the plain mex, whatever the kernel, slice or threads."""
+"""The rare-value method equals the plain mex, whatever the kernel, slice or threads."""
 
 import random
 

@@ -64,7 +64,7 @@ class CustomGame(Game):
 
     def _listed(self, *piles: int) -> Iterable[object]:
         result = self._function(*piles)
-        if not isinstance(result, Iterable):
+        if not hasattr(result, "__iter__"):
             raise TypeError(
                 f"from {show(piles)} the moves function returned {show(result)}; "
                 "it must yield positions, or return a list of them ([] if there is no move)"
@@ -75,4 +75,4 @@ class CustomGame(Game):
         return (self._checked(position, move) for move in self._listed(*position))
 
     def _solve(self, position: Position) -> Answer:
-        return self._search.of_function(position, self._function, self._checked, self._min_pile)
+        return self._search.of_function(position, self._listed, self._checked, self._min_pile)

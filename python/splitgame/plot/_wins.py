@@ -43,12 +43,12 @@ def who_wins(
         table = source if source._kind == "win" else source._game.win_table(*window)
         title, wins = "Who wins in", table.to_numpy()
     else:
-        title, wins = "Who wins according to", _tabulate(source, window)
+        title, wins = "Who wins according to", evaluate(source, window)
     layout = layout_of(window, noun)
     return dataclasses.replace(
         of_wins(f"{title} {name_of(source)}", layout, wins),
         path=None if line is None else _path(layout, line),
-        marks=() if guess is None else (_mistakes(layout, _tabulate(guess, window) != wins),),
+        marks=() if guess is None else (_mistakes(layout, evaluate(guess, window) != wins),),
     )
 
 
@@ -83,19 +83,6 @@ def _piles_needed(function: Callable[..., object]) -> int:
         return 1
     needed = sum(p.default is p.empty and p.kind <= p.POSITIONAL_OR_KEYWORD for p in parameters)
     return max(needed, 1)
-
-
-def _tabulate(function: Callable[..., object], window: tuple[range, ...]) -> NDArray[np.bool_]:
-    def checked(*piles: int) -> object:
-        answer = function(*piles)
-        if isinstance(answer, str):  # "Alice" and "Bob" are both true
-            raise TypeError(
-                f"the function must return True when the player to move wins and False when not, "
-                f"but it returned {show(answer)}; compare that with the first player's name"
-            )
-        return answer
-
-    return evaluate(checked if callable(function) else function, window)
 
 
 def _mistakes(layout: Layout, wrong: NDArray[np.bool_]) -> Marks:

@@ -4,6 +4,7 @@ import ast
 import csv
 import re
 import shutil
+from types import SimpleNamespace
 
 import pytest
 
@@ -12,10 +13,6 @@ from splitgame._cli import main
 
 OPTIONS = ["", "--misere", "--unequal", "--min-part 3"]
 CASES = [("coins", ""), *((name, option) for name in ("chips", "sashimi") for option in OPTIONS)]
-PARITY = """
-def winner(n, m): return "Bob" if n * m % 2 else "Alice"
-def fill_table(n, m): return [[i * j % 2 == 0 for j in range(m + 1)] for i in range(n + 1)]
-"""
 
 
 def write(name, folder, options=""):
@@ -30,12 +27,17 @@ def test_the_model_gets_all_and_the_starter_nothing(name, options, tmp_path):
     expected = {"solution": "10", "starter": "0"}
     for student in expected:
         shutil.copy(tests / f"{student}.py", answers)
-    if options:
-        (answers / "parity.py").write_text(PARITY)
-        expected["parity"] = "0"
     assert main(["grade", str(tests), str(answers), "--csv", str(marks), "--jobs", "1"]) == 0
     rows = csv.DictReader(marks.read_text(encoding="utf-8-sig").splitlines())
     assert {row["student"]: row["score"] for row in rows} == expected
+
+
+@pytest.mark.parametrize("options", OPTIONS[1:])
+def test_the_parity_formula_fails_under_every_option(options, tmp_path, feedback):
+    write("chips", tmp_path, options)
+    exec((tmp_path / "test_chips.py").read_text(), tests := {})
+    parity = SimpleNamespace(winner=lambda n, m: "Bob" if n * m % 2 else "Alice")
+    assert "Likely cause" in feedback(tests["test_winner"], parity)
 
 
 @pytest.mark.parametrize("min_part", [1, 2, 10])

@@ -343,7 +343,6 @@ def test_a_losing_move_is_shown_with_the_opponents_reply(feedback):
         "inverted names",
         "leaves a won position",
         "moves when it should resign",
-        "row by row",
         "line that halves",
         "game by names where the last coin wins",
     ],

@@ -96,7 +96,7 @@ def test_an_interrupted_run_keeps_its_marks_and_goes_on(monkeypatch, capsys):
     assert f"Marked 4 submissions ({finished} unchanged" in capsys.readouterr().out
 
 
-def test_a_changed_file_or_test_is_marked_again():
+def test_a_changed_file_or_test_is_marked_again_but_an_edited_csv_is_kept(capsys):
     save({"class/a.py": WRONG})
     grade()
     save({"class/a.py": RIGHT})
@@ -105,11 +105,6 @@ def test_a_changed_file_or_test_is_marked_again():
     save({"task/test_task.py": TESTS.replace("points(3)", "points(5)")})
     grade()
     assert scores() == {"a.py": "5"}
-
-
-def test_a_csv_file_that_somebody_edited_is_kept(capsys):
-    save({"class/a.py": RIGHT})
-    grade()
     save({"marks.csv": "a,bonus"})
     assert grade() == 2
     assert "left as it is" in capsys.readouterr().err

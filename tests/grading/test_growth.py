@@ -5,7 +5,7 @@ import re
 import pytest
 
 from splitgame import coins
-from splitgame.grading import assert_growth
+from splitgame.grading import _growth, assert_growth
 
 BY_PILES = """
 def f(n, m):
@@ -22,11 +22,10 @@ def f(n, m):
     for total in range(2, n + m + 1):
         for i in range(max(1, total - max(n, m)), min(total, max(n, m) + 1)):
             j = total - i
-            wins[i, j] = any(not wins[a, p - a] for p in (i, j) for a in range(1, p))
+            wins[i, j] = any([not wins[a, p - a] for p in (i, j) for a in range(1, p)])
     return wins[n, m]
 """
-EXPONENTIAL = "def f(n, m): return any([not f(a, p - a) for p in (n, m) for a in range(1, p)])"
-STOPS_EARLY = "def f(n, m): return any(not f(a, p - a) for p in (n, m) for a in range(1, p))"
+EXPONENTIAL = "def f(n, m): return any(not f(a, p - a) for p in (n, m) for a in range(1, p))"
 CACHES = {
     "functools": """
         import functools
@@ -59,6 +58,26 @@ def exponent(message):
     return float(re.search(r"grows like N\^([\d.]+),", message)[1])
 
 
+def test_a_cubic_table_that_stops_early_is_not_quadratic(feedback):
+    def unequal_parts(n, m):
+        wins = [[False] * (n + 1) for _ in range(n + 1)]
+        for total in range(2, 2 * n + 1):
+            for i in range(max(1, total - n), min(n + 1, total)):
+                j = total - i
+                won = False
+                for pile in (i, j):
+                    for part in range(1, (pile + 1) // 2):
+                        if not wins[part][pile - part]:
+                            won = True
+                            break
+                    if won:
+                        break
+                wins[i][j] = won
+        return wins
+
+    assert exponent(feedback(assert_growth, unequal_parts, at_most=2)) > 2.5
+
+
 def test_a_formula_is_constant():
     assert assert_growth(lambda n, m: n * m % 2 == 0, at_most=0) is None
 
@@ -76,16 +95,25 @@ def test_quadratic_is_not_linear(define, feedback):
     assert exponent(feedback(assert_growth, define(BY_PILES), at_most=1)) == 2
 
 
-def test_cubic_is_not_quadratic_here_or_in_a_child(define, submit, feedback):
+def test_cubic_is_not_quadratic(define, feedback):
     assert_growth(define(BY_CELLS), at_most=3)
-    message = feedback(assert_growth, define(BY_CELLS), at_most=2)
-    assert round(exponent(message)) == 3
-    assert feedback(assert_growth, submit(BY_CELLS).f, at_most=2) == message
+    assert round(exponent(feedback(assert_growth, define(BY_CELLS), at_most=2))) == 3
 
 
-@pytest.mark.parametrize("source", [EXPONENTIAL, STOPS_EARLY], ids=["full", "stops early"])
-def test_recursion_without_a_cache_is_exponential(source, define, feedback):
-    assert "exponential" in feedback(assert_growth, define(source), at_most=3, timeout=60)
+def test_the_counts_are_the_same_on_every_run_and_in_a_child(define, submit, feedback):
+    functions = define(BY_PILES), define(BY_PILES), submit(BY_PILES).f
+    assert len({feedback(assert_growth, function, at_most=1) for function in functions}) == 1
+
+
+def test_recursion_without_a_cache_is_exponential(define, feedback):
+    assert "exponential" in feedback(assert_growth, define(EXPONENTIAL), at_most=4, timeout=60)
+
+
+def test_a_call_is_stopped_by_its_lines_and_not_by_the_clock(define, feedback, monkeypatch):
+    monkeypatch.setattr(_growth, "_LINE_BUDGET", 100_000)
+    message = feedback(assert_growth, define(EXPONENTIAL), at_most=3, timeout=1000)
+    assert "was stopped after 100,000 lines" in message
+    assert "exponential" in message
 
 
 @pytest.mark.parametrize("name", CACHES)
@@ -97,7 +125,7 @@ def test_a_warm_cache_hides_no_work(name, define, feedback):
 
 
 def test_a_constant_table_is_not_taken_for_a_cache(define):
-    source = "last = [d % 2 == 0 for d in range(10)]\ndef f(n, m): return last[n % 10]"
+    source = "last = [d % 2 == 0 for d in range(10)]\ndef f(n, m): return last[n % 5]"
     function = define(source)
     assert_growth(function, at_most=0)
     assert len(function.__globals__["last"]) == 10

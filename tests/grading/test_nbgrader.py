@@ -3,6 +3,8 @@
 import nbformat
 import pytest
 
+pytestmark = pytest.mark.filterwarnings("ignore::sqlalchemy.exc.SAWarning")
+
 api = pytest.importorskip("nbgrader.api")
 apps = pytest.importorskip("nbgrader.apps")
 Config = pytest.importorskip("traitlets.config").Config
@@ -20,7 +22,7 @@ def human_player(count):
 """
 WRONG = """
 def winner(n, m):
-    return (n + m) % 2 == 1
+    return (n + m) % 2 == 1 if n < 30 else exit()
 def human_player(count):
     while True:
         try:

@@ -1,23 +1,27 @@
 """The check of running time, by counting Python lines."""
 
 import math
+from typing import TypeAlias
 
 from .._game import Game
 from .._text import show
 from ._exam import STANDARD, Exam, Function, checked_game
 from ._feedback import check, written_call
-from ._runner.messages import Caches, Call, Outcome
+from ._runner.messages import Call, Outcome
 
 _SIZES = (8, 16, 32, 64, 128, 256)
 # A search that stops at its first winning move is quick on some residues of N, so each size is
 # the worst of a few neighbours.
 _NEIGHBOURS = 3
-# Past this many lines the leading term has taken over, and a larger size would only cost time.
-_ENOUGH_LINES = 50_000
 _TOLERANCE = 0.5
 _LARGEST_EXPONENT = 4
-# Enough for the size after any that took fewer lines than enough, at any allowed exponent.
-_LINE_BUDGET = round(_ENOUGH_LINES * 2 ** (_LARGEST_EXPONENT + _TOLERANCE))
+# Past this many lines a larger size only costs time, unless the exponent is near the border: a
+# cubic table with a heavy quadratic part looks like N**2.5 at first.
+_ENOUGH_LINES = 50_000
+_CLEAR_MARGIN = 0.35
+_LINE_BUDGET = 2_000_000  # room for one more doubling at the largest exponent
+
+_Count: TypeAlias = tuple[Call, int]
 
 _POLYNOMIAL = "Look for work that is done again and again, and do it once."
 _EXPONENTIAL = (
@@ -52,64 +56,66 @@ def assert_growth(
         raise ValueError(f"at_most must be from 0 to {_LARGEST_EXPONENT}, not {show(at_most)}")
     piles = checked_game(game)._pile_count or 1
     limit = f"it may grow at most like N^{at_most:g}"
-    caches = _coldest_safe(exam, _call(_SIZES[1], piles))
-    counts: list[tuple[Call, int]] = []
+    counts: list[_Count] = []
     for size in _SIZES:
-        call, outcome = _worst(exam, size, piles, caches)
+        call, outcome = _worst(exam, size, piles)
         if outcome.fault == "lines":
             raise exam.failure(
                 [
                     f"The running time of {exam.name} explodes, but {limit}.",
-                    *(_count(exam, *count) for count in counts[-1:]),
+                    *(_in_words(exam, *count) for count in counts[-1:]),
                     f"{written_call(exam.name, call)} was stopped after {_LINE_BUDGET:,} lines.",
                     _EXPONENTIAL,
                 ]
             )
-        if outcome.detail.startswith("RecursionError") and size > _SIZES[3]:
-            break  # honest recursion may run out of stack here, and the smaller sizes will do
+        if _is_honest_overflow(call, outcome):
+            break
         if outcome.fault:
             raise exam.fault(call, outcome)
         if outcome.value is None:
             raise exam.failure([f"{exam.gave(call, None)}, so there is no work to measure."])
         counts.append((call, outcome.lines))
-        if outcome.lines > _ENOUGH_LINES and len(counts) > 1:
+        if len(counts) > 1 and _is_settled(counts, at_most + _TOLERANCE):
             break
-    (smaller, few), (larger, many) = counts[-2:]
-    exponent = math.log(max(many, 1) / max(few, 1), larger.arguments[0] / smaller.arguments[0])
-    if exponent > at_most + _TOLERANCE:
+    if (exponent := _exponent(counts)) > at_most + _TOLERANCE:
         raise exam.failure(
             [
                 f"The running time of {exam.name} grows like N^{exponent:.1f}, but {limit}.",
-                *(_count(exam, *count) for count in counts[-2:]),
+                *(_in_words(exam, *count) for count in counts[-2:]),
                 _EXPONENTIAL if exponent > _LARGEST_EXPONENT + _TOLERANCE else _POLYNOMIAL,
             ]
         )
 
 
-def _call(size: int, piles: int) -> Call:
-    return Call((size,) * piles, line_budget=_LINE_BUDGET)
-
-
-def _count(exam: Exam, call: Call, lines: int) -> str:
+def _in_words(exam: Exam, call: Call, lines: int) -> str:
     return f"{written_call(exam.name, call)} ran {lines:,} lines."
 
 
-def _coldest_safe(exam: Exam, call: Call) -> Caches:
-    """Whether the function's dicts and lists can be emptied: memos can, and constants cannot."""
-    (kept,) = exam.run([call], "restored")
-    if kept.fault == "lines":
-        return "restored"
-    if kept.fault:
-        raise exam.fault(call, kept)
-    (emptied,) = exam.run([call], "emptied")
-    return "emptied" if not emptied.fault and emptied.value == kept.value else "restored"
+def _exponent(counts: list[_Count]) -> float:
+    (smaller, few), (larger, many) = counts[-2:]
+    return math.log(max(many, 1) / max(few, 1), larger.arguments[0] / smaller.arguments[0])
 
 
-def _worst(exam: Exam, size: int, piles: int, caches: Caches) -> tuple[Call, Outcome]:
+def _is_settled(counts: list[_Count], border: float) -> bool:
+    """Whether to stop doubling: the verdict is clear, or the next size might not fit the budget."""
+    lines, exponent = counts[-1][1], _exponent(counts)
+    is_clear = abs(exponent - border) > _CLEAR_MARGIN
+    return lines > _ENOUGH_LINES and (is_clear or lines * 2 ** (exponent + 0.5) > _LINE_BUDGET)
+
+
+def _is_honest_overflow(call: Call, outcome: Outcome) -> bool:
+    """Whether a recursion ran out of stack only at a size that the measure can do without."""
+    return bool(outcome.detail.startswith("RecursionError") and call.arguments[0] >= _SIZES[-2])
+
+
+def _worst(exam: Exam, size: int, piles: int) -> tuple[Call, Outcome]:
     """The costliest call near a size, or the first with a fault."""
     tried = []
     for neighbour in range(size, size + _NEIGHBOURS):
-        (outcome,) = exam.run([call := _call(neighbour, piles)], caches)
+        call = Call((neighbour,) * piles, line_budget=_LINE_BUDGET)
+        (outcome,) = exam.run([call], "emptied")
+        if outcome.fault in ("error", "lines") and not _is_honest_overflow(call, outcome):
+            (outcome,) = exam.run([call], "restored")  # what was emptied may have been a constant
         if outcome.fault:
             return call, outcome
         tried.append((call, outcome))

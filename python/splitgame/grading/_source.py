@@ -146,7 +146,8 @@ def _without_ipython(text: str) -> str:
 def _blocks(text: str, file: str) -> Iterator[tuple[str, ast.Module | SyntaxError]]:
     """The whole text if it parses, and otherwise each unindented block by itself."""
     if isinstance(tree := _parsed(text, file), SyntaxError):
-        tree = _parsed(text := _without_ipython(text), file)
+        # Web forms turn spaces into no-break spaces.
+        tree = _parsed(text := _without_ipython(text.replace("\xa0", " ")), file)
     if isinstance(tree, ast.Module):
         yield text, tree
         return

@@ -2,10 +2,8 @@
 
 import copy
 import linecache
-import marshal
 import random
 import traceback
-import zlib
 from collections.abc import Callable, Iterator
 from types import CodeType
 from typing import Any, Self
@@ -71,17 +69,10 @@ def _run_call(function: Callable[..., Any], call: Call, batch: Batch) -> Outcome
         pairs = zip(call.arguments, arguments, strict=True)
         fault, value = "changed", plain(next(pair for pair in pairs if pair[0] != pair[1]))
     elif call.line_budget and value is not None:
-        value = _checksum(value)
+        value = True
     where = _where(*place) if place else ""
     read = console.lines_read
     return Outcome(value, fault, detail, where, console.printed, guard.lines, read, tuple(turns))
-
-
-def _checksum(value: Any) -> int:
-    try:
-        return zlib.crc32(marshal.dumps(value, 2))  # later versions depend on reference counts
-    except ValueError:  # it holds an Opaque, whose text may hold an address
-        return 0
 
 
 def _blame(error: BaseException) -> tuple[Fault, str, tuple[CodeType, int] | None]:

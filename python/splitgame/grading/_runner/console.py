@@ -71,13 +71,22 @@ def _sleep(seconds: float) -> None:
         _real_sleep(seconds)
 
 
+def _is_ipythons(value: object) -> bool:
+    return type(value).__module__.startswith("IPython.")
+
+
 @contextlib.contextmanager
 def attached(console: Console) -> Iterator[None]:
     """Put the console in place of the real one."""
     real = sys.stdin, sys.stdout, sys.stderr, builtins.input, time.sleep
     vars(sys).update(stdin=console, stdout=console, stderr=console)
     vars(builtins)["input"], vars(time)["sleep"] = _input, _sleep
+    # A notebook's own exit() would end the kernel.
+    notebook = vars(sys.modules["__main__"])
+    exits = {name: notebook[name] for name in ("exit", "quit") if _is_ipythons(notebook.get(name))}
+    notebook.update(dict.fromkeys(exits, sys.exit))
     try:
         yield
     finally:
+        notebook.update(exits)
         sys.stdin, sys.stdout, sys.stderr, builtins.input, time.sleep = real

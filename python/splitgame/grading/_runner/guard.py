@@ -62,7 +62,7 @@ class Guard:
         self._deadline = time.monotonic() + timeout
         self._banned = frozenset() if allow_solver else _SOLVER
         self._line_budget = line_budget
-        self._counted: dict[CodeType, bool] = {}
+        self._counted: dict[int, CodeType] = {}  # by id, since code is slow to hash
         self._base: FrameType | None = None
 
     def run(self, work: Callable[[], Any]) -> Any:
@@ -129,15 +129,14 @@ class Guard:
             raise self.stop("solver", name, frame)
 
     def _watch_and_count(self, frame: FrameType, event: str, argument: object) -> Any:
-        counted = self._counted.get(frame.f_code)
-        if counted is None:
+        if id(frame.f_code) not in self._counted:
             self._watch(frame, event, argument)
-            counted = self._counted[frame.f_code] = (
-                frame.f_globals.get("__package__") != __package__
-            )
-            if counted and _uses_compiled_code(frame):
+            if frame.f_globals.get("__package__") == __package__:
+                return None
+            if _uses_compiled_code(frame):
                 raise self.stop("numpy", "", frame)
-        return self._count if counted else None
+            self._counted[id(frame.f_code)] = frame.f_code
+        return self._count
 
     def _count(self, frame: FrameType, event: str, argument: object) -> Any:
         if event == "line":

@@ -33,7 +33,7 @@ class Call(NamedTuple):
     typed: tuple[str, ...] = ()  # what input() gives, line by line
     # More arguments: the name of each coin strategy, and what it may take from each count.
     strategies: tuple[tuple[str, dict[int, list[int]]], ...] = ()
-    line_budget: int = 0  # if not 0, lines are counted, and the value is only a checksum
+    line_budget: int = 0  # if not 0, lines are counted, and any value but None becomes True
 
 
 class Batch(NamedTuple):

@@ -35,11 +35,11 @@ class _Entry(NamedTuple):
 def mark_class(tests: Path, submissions: Path, book: Gradebook, jobs: int) -> int:
     """Put a mark for every student in the book, and return how many were there already."""
     _check_folders(tests, submissions)
-    outputs = {book.csv.resolve(), book.folder.resolve()}
-    entries = [_entry(path) for path in _listing(submissions) if path.resolve() not in outputs]
+    ours = {path.resolve() for path in (book.csv, book.folder, tests, submissions)}
+    entries = [_entry(path) for path in _listing(submissions) if path.resolve() not in ours]
     if not entries:
         raise ValueError(f"{submissions} has no submissions in it")
-    version = _fingerprint(_files(tests, outputs | {submissions.resolve()}), __version__)
+    version = _fingerprint(_files(tests, ours), __version__)
     fingerprints = {e.name: _fingerprint([e.file] if e.file else [], version) for e in entries}
 
     with (

@@ -31,12 +31,10 @@ class Host:
         child = self._child
         if not (child and child.alive and batch.allow_solver == self._allow_solver):
             child = self._load(batch)
+        seconds_left = TOTAL_TIMEOUTS * max(batch.timeout, DEFAULT_TIMEOUT) - self._seconds
         outcomes, start = [], time.monotonic()
         for outcome in child.run(name, batch):
-            if (
-                self._seconds + time.monotonic() - start > _total_seconds(batch)
-                and not outcome.fault
-            ):
+            if time.monotonic() - start > seconds_left and not outcome.fault:
                 child.kill()
                 outcomes.append(Outcome(fault="total"))
                 break
@@ -69,9 +67,8 @@ class Host:
                 if (index, timeout) in hopeless:
                     self.problems.append(hopeless[index, timeout])
                     continue
-                (outcome,) = child.run(
-                    statement.code, Batch([Call(())], timeout, batch.allow_solver)
-                )
+                once = Batch([Call(())], timeout, batch.allow_solver)
+                (outcome,) = child.run(statement.code, once)
                 # A student's own use of the checks is skipped without a word.
                 if outcome.fault and outcome.detail != CHECK:
                     self.problems.append(_problem(statement, outcome, timeout))
@@ -82,12 +79,11 @@ class Host:
                 return child
 
 
-def _total_seconds(batch: Batch) -> float:
-    return TOTAL_TIMEOUTS * max(batch.timeout, DEFAULT_TIMEOUT)
-
-
 def _problem(statement: Statement, outcome: Outcome, timeout: float) -> Problem:
-    text = f"Left out: the statement at {statement.place} {fault_phrase(outcome, timeout)}."
+    phrase = fault_phrase(outcome, timeout)
+    if outcome.fault == "solver":  # it may only draw a picture
+        phrase = f"calls splitgame's own solver ({outcome.detail}), which is off during the tests"
+    text = f"Left out: the statement at {statement.place} {phrase}."
     if outcome.fault in ("input", "output", "exit", "time"):
         text += ' Start a game under `if __name__ == "__main__":`.'
     return Problem(text, statement.names, outcome.fault)

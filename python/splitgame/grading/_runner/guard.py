@@ -27,11 +27,17 @@ _REPEAT_SECONDS = 0.05
 _STANDARD_LIBRARY = os.__file__.removesuffix("os.py")
 
 
+def _is_ours(code: CodeType, namespace: dict[str, Any]) -> bool:
+    # An example in a docstring runs under its module's name, but comes from no file.
+    is_module = str(namespace.get("__name__")).startswith(("splitgame.", "_runner."))
+    return is_module and not code.co_filename.startswith("<")
+
+
 def is_students(code: CodeType, namespace: dict[str, Any]) -> bool:
     """Whether code with these globals is neither splitgame's nor a library's."""
     file = code.co_filename
     return not (
-        str(namespace.get("__name__")).startswith(("splitgame.", "_runner."))
+        _is_ours(code, namespace)
         or file.startswith((_STANDARD_LIBRARY, "<frozen "))
         or "site-packages" in file
         or "dist-packages" in file
@@ -125,7 +131,7 @@ class Guard:
 
     def _watch(self, frame: FrameType, event: str, argument: object) -> Any:
         name = frame.f_code.co_name
-        if name in self._banned and str(frame.f_globals.get("__name__")).startswith("splitgame."):
+        if name in self._banned and _is_ours(frame.f_code, frame.f_globals):
             raise self.stop("solver", name, frame)
 
     def _watch_and_count(self, frame: FrameType, event: str, argument: object) -> Any:

@@ -163,18 +163,19 @@ class Guard:
             if self.running:
                 raise self.stop("time", "", frame)
 
-        if sys.platform != "win32":
-            handler = signal.signal(signal.SIGALRM, ring)
-            timer = signal.setitimer(signal.ITIMER_REAL, self._timeout, _REPEAT_SECONDS)
-            start = time.monotonic()
-            try:
-                yield
-            finally:
-                signal.setitimer(signal.ITIMER_REAL, 0)
-                signal.signal(signal.SIGALRM, handler or signal.SIG_DFL)
-                if timer[0]:  # somebody else's alarm, such as pytest-timeout's
-                    left = max(timer[0] - (time.monotonic() - start), 1e-3)
-                    signal.setitimer(signal.ITIMER_REAL, left, timer[1])
+        if sys.platform == "win32":
+            raise NotImplementedError("Windows has no alarm signal")
+        handler = signal.signal(signal.SIGALRM, ring)
+        timer = signal.setitimer(signal.ITIMER_REAL, self._timeout, _REPEAT_SECONDS)
+        start = time.monotonic()
+        try:
+            yield
+        finally:
+            signal.setitimer(signal.ITIMER_REAL, 0)
+            signal.signal(signal.SIGALRM, handler or signal.SIG_DFL)
+            if timer[0]:  # somebody else's alarm, such as pytest-timeout's
+                left = max(timer[0] - (time.monotonic() - start), 1e-3)
+                signal.setitimer(signal.ITIMER_REAL, left, timer[1])
 
     @contextlib.contextmanager
     def _thread_alarm(self) -> Iterator[None]:

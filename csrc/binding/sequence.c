@@ -6,9 +6,10 @@ SOLVER_CAPSULE(sequence)
 static PyObject *sequence_new(PyObject *Py_UNUSED(module), PyObject *args)
 {
     int kind = 0;
-    if (!PyArg_ParseTuple(args, "i", &kind) ||
-        !require(kind >= SG_GRUNDY && kind <= SG_REMOTENESS, "a kind of sequence"))
+    if (!PyArg_ParseTuple(args, "i", &kind))
         return NULL;
+    if (kind < SG_GRUNDY || kind > SG_REMOTENESS)
+        return PyErr_Format(PyExc_ValueError, "there is no sequence of kind %d", kind);
     return wrap_sequence(sg_sequence_new((sg_sequence_kind)kind, NULL));
 }
 

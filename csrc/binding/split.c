@@ -7,9 +7,10 @@ static PyObject *split_new(PyObject *Py_UNUSED(module), PyObject *args)
 {
     sg_split_rule rule;
     int kind = 0;
-    if (!PyArg_ParseTuple(args, "O&i", to_split_rule, &rule, &kind) ||
-        !require(kind >= SG_WINS && kind <= SG_SCORES, "a kind of summary"))
+    if (!PyArg_ParseTuple(args, "O&i", to_split_rule, &rule, &kind))
         return NULL;
+    if (kind < SG_WINS || kind > SG_SCORES)
+        return PyErr_Format(PyExc_ValueError, "there is no summary of kind %d", kind);
     return wrap_split(sg_split_new(rule, (sg_split_kind)kind, NULL));
 }
 

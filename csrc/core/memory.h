@@ -29,7 +29,7 @@ void sg_release(sg_memory *memory, sg_buffer *buffer);
 static inline sg_status sg_make_room(sg_memory *memory, sg_buffer *buffer, uint64_t bytes,
                                      const sg_slice *slice)
 {
-    if (bytes <= buffer->bytes)
+    if (buffer->data && bytes <= buffer->bytes)
         return SG_DONE;
     sg_status status = sg_reserve(memory, buffer, bytes + bytes / 2, slice);
     return status == SG_TOO_BIG ? sg_reserve(memory, buffer, bytes, slice) : status;

@@ -1,9 +1,10 @@
 /* The mask that sorts heaps into common and rare, and the list of the rare ones.
 
-   The colour of a value at a heap is the parity of (2 * value + phase) & mask, where the phase is
-   the parity of what a splitting take leaves of that heap. Heaps of colour 1 are common. A split
-   into two common heaps always has colour 0, so a value of colour 1 that no split with a rare part
-   reaches is reached by no split at all. That holds for any mask; a good one leaves few rare. */
+   The colour of a value at a heap is the parity of (2 * (uint64_t)value + phase) & mask, where the
+   phase is the parity of what a splitting take leaves of that heap. Heaps of colour 1 are common. A
+   split into two common heaps always has colour 0, so a value of colour 1 that no split with a rare
+   part reaches is reached by no split at all. That holds for any mask; a good one leaves few rare.
+ */
 #ifndef SG_RARE_MASK_H
 #define SG_RARE_MASK_H
 
@@ -29,7 +30,7 @@ typedef struct {
 
 static inline bool sg_is_common(const sg_mask *mask, uint64_t heap, uint32_t value)
 {
-    return sg_bit_count((2 * value + ((heap + mask->phase) & 1)) & mask->bits) & 1;
+    return sg_bit_count((2 * (uint64_t)value + ((heap + mask->phase) & 1)) & mask->bits) & 1;
 }
 
 /* Brings the mask and the list up to `count` heaps, whose values are all below `span`. */

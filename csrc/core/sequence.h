@@ -16,7 +16,7 @@ typedef struct {
     sg_witnesses witnesses;
     sg_buffer mirror, rows;
     size_t mirrored;
-    uint64_t steps_a_heap;
+    uint64_t lane_steps, finish_steps; /* what a heap of the last block cost, shared and not */
 } sg_fast;
 
 struct sg_sequence {

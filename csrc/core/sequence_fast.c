@@ -156,10 +156,12 @@ static sg_status solve_block(sg_sequence *sequence, const sg_heap_rule *rule, sg
 {
     /* The last block's cost decides whether threads pay, and how many heaps fit the slice. A block
        is at most half as long as the sequence, so that no smaller part lies in it. */
-    uint64_t cost = sequence->fast.steps_a_heap + 1;
+    sg_fast *fast = &sequence->fast;
+    uint64_t cost = fast->lane_steps + fast->finish_steps + 1;
     uint64_t fit = (slice->steps > 0 ? (uint64_t)slice->steps : 0) / cost / SG_GANG * SG_GANG;
+    uint64_t paying = fast->lane_steps / (2 * fast->finish_steps + 100) + 1;
     unsigned lanes = (unsigned)sg_min(sg_min(slice->threads, SG_MOST_THREADS),
-                                      sg_min(sequence->count / SG_LANE / 2, cost / 300 + 1));
+                                      sg_min(sequence->count / SG_LANE / 2, paying));
     lane_work work = {.block = {.sequence = sequence,
                                 .rule = rule,
                                 .loops = sg_loops_of(slice->kernel),
@@ -172,16 +174,18 @@ static sg_status solve_block(sg_sequence *sequence, const sg_heap_rule *rule, sg
     SG_TRY(prepare(sequence, block, lanes, slice));
     sg_team_run(team, fill_lane, &work, lanes);
 
-    int64_t steps = 0;
+    int64_t in_lanes = 0, in_order = 0;
     for (unsigned lane = 0; lane < lanes; lane++)
-        steps += work.steps[lane];
-    uint64_t heaps = lanes * block->lane_heaps;
+        in_lanes += work.steps[lane];
+    uint64_t heaps = sg_max(lanes * block->lane_heaps, 1);
     sg_status status = SG_DONE;
     /* A value that doubles the span ends the block, because the rows are then too short. */
     while (!status && sequence->count < block->first + heaps && sequence->span == block->span)
-        status = sg_sequence_append(sequence, finish_heap(block, sequence->count, &steps), slice);
-    sequence->fast.steps_a_heap = (uint64_t)steps / heaps;
-    slice->steps -= steps;
+        status =
+            sg_sequence_append(sequence, finish_heap(block, sequence->count, &in_order), slice);
+    fast->lane_steps = (uint64_t)in_lanes / heaps;
+    fast->finish_steps = (uint64_t)in_order / heaps;
+    slice->steps -= in_lanes + in_order;
     return status;
 }
 

@@ -17,6 +17,7 @@ void sg_split_free(sg_split *split)
 {
     if (split) {
         sg_release(&split->memory, &split->store);
+        sg_release(&split->memory, &split->found);
         sg_solver_free(&split->memory);
     }
 }
@@ -28,7 +29,7 @@ sg_status sg_split_advance(sg_split *split, uint64_t count, sg_slice *slice)
     bool scores = split->kind == SG_SCORES;
     while (split->count < count) {
         if (split->count == split->capacity) {
-            size_t capacity = split->capacity ? 2 * split->capacity : 256;
+            size_t capacity = split->capacity + split->capacity / 1024 * 256 + 256;
             SG_TRY(scores ? sg_scores_grow(split, capacity, slice)
                           : sg_planes_grow(split, capacity, slice));
         }

@@ -5,17 +5,18 @@
 #include "bits.h"
 #include "memory.h"
 
-/* Each recurrence keeps its summaries twice, forwards and backwards, so that the parts a and
-   k - a of a pile's splits are two ascending streams. Pile i is at `capacity - 1 - i` backwards. */
+/* Each recurrence keeps its summaries both forwards and backwards, so that the parts a and k - a
+   of a pile's splits are two ascending streams. */
 struct sg_split {
     sg_memory memory;
     sg_split_rule rule;
     sg_split_kind kind;
     uint64_t count;
-    size_t capacity; /* a multiple of 64 */
+    size_t capacity; /* a multiple of 256 */
     sg_buffer store;
-    size_t planes; /* SG_WINS and SG_VALUES: how many values are tracked so far */
-    bool wide;     /* SG_SCORES: whether a score has outgrown a byte */
+    sg_buffer found; /* scratch: a byte for each value */
+    size_t planes;   /* SG_WINS and SG_VALUES: how many values are tracked so far */
+    bool wide;       /* SG_SCORES: whether a score has outgrown a byte */
 };
 
 static inline uint64_t sg_smallest_splittable(sg_split_rule rule)

@@ -162,11 +162,11 @@ int64_t sg_fill_by_witnesses(const sg_block *block, uint64_t first, unsigned lan
     uint16_t *starts = block->starts + (first - block->first);
     memset(covered_of(block, lane, 0), 0, (size_t)span * SG_LANE / 8);
     memset(closing, 0, (span + 1) * sizeof *closing);
-    for (uint16_t i = 1; i <= block->lane_heaps; i++) {
+    for (size_t i = 1; i <= block->lane_heaps; i++) {
         uint32_t value = (uint32_t)sg_min(candidate(block, first + i - 1), span);
         starts[i - 1] = (uint16_t)value;
         next[i] = closing[value];
-        closing[value] = i;
+        closing[value] = (uint16_t)i;
         stop = (uint32_t)sg_max(stop, value);
         sg_set_bit(open, i - 1U);
     }

@@ -12,6 +12,7 @@ sg_kernel sg_best_kernel(void)
     unsigned a = 0, b = 0, c = 0, d = 0, saved = 0;
     if (!__get_cpuid(1, &a, &b, &c, &d) || !(c & bit_OSXSAVE) || !(c & bit_AVX))
         return SG_PORTABLE;
+    /* NOLINTNEXTLINE(portability-no-assembler): the intrinsic needs a flag for the whole file */
     __asm__("xgetbv" : "=a"(saved), "=d"(d) : "c"(0));
     if ((saved & SAVES_YMM) != SAVES_YMM || !__get_cpuid_count(7, 0, &a, &b, &c, &d) ||
         !(b & bit_AVX2))

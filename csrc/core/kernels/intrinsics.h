@@ -1,4 +1,4 @@
-/* The two loops that compilers do not vectorise well, in 256-bit intrinsics. */
+/* The loops that compilers do not vectorise well, in 256-bit intrinsics. */
 #include "../bits.h"
 #include "kernels.h"
 
@@ -9,10 +9,38 @@
 
 SG_TARGET static __m256i load(const void *from) { return _mm256_loadu_si256(from); }
 
-SG_TARGET static __m256i shifted(const uint64_t *words, __m256i down, __m256i up)
+/* A vector shift by 64 gives 0, which is just what a shift of 0 needs of the next word. */
+SG_TARGET static __m256i shifted(const uint64_t *words, unsigned shift)
 {
-    return _mm256_or_si256(_mm256_srlv_epi64(load(words), down),
-                           _mm256_sllv_epi64(load(words + 1), up));
+    return _mm256_or_si256(_mm256_srl_epi64(load(words), _mm_cvtsi32_si128((int)shift)),
+                           _mm256_sll_epi64(load(words + 1), _mm_cvtsi32_si128(64 - (int)shift)));
+}
+
+SG_TARGET static bool is_zero(__m256i bits) { return _mm256_testz_si256(bits, bits); }
+
+SG_TARGET static void sieve(const sg_sieve *job, const uint64_t *open, size_t blocks,
+                            uint8_t *found)
+{
+    enum { VECTORS = SG_SIEVE_WORDS / 4 };
+    const sg_sieve at = *job;
+    for (size_t start = 0; start < blocks * SG_SIEVE_WORDS; start += SG_SIEVE_WORDS) {
+        __m256i still[VECTORS];
+        for (size_t k = 0; k < VECTORS; k++)
+            still[k] = load(open + 4 * k);
+        for (size_t plane = 0, word = start; plane < at.planes; plane++, word += at.stride) {
+            __m256i closed = _mm256_setzero_si256(), left = closed;
+            for (size_t k = 0; k < VECTORS; k++) {
+                __m256i either = _mm256_or_si256(load(at.a + word + 4 * k),
+                                                 shifted(at.b + word + 4 * k, at.shift));
+                closed = _mm256_or_si256(closed, _mm256_andnot_si256(either, still[k]));
+                still[k] = _mm256_and_si256(still[k], either);
+                left = _mm256_or_si256(left, still[k]);
+            }
+            found[plane] |= !is_zero(closed);
+            if (is_zero(left))
+                break;
+        }
+    }
 }
 
 SG_TARGET static void cover(uint64_t *covered, const sg_planes *planes, const sg_witness *witnesses,
@@ -22,11 +50,8 @@ SG_TARGET static void cover(uint64_t *covered, const sg_planes *planes, const sg
     for (size_t i = 0; i < count; i++) {
         size_t bit = planes->origin - witnesses[i].distance;
         const uint64_t *words = planes->words + witnesses[i].value * planes->stride + bit / 64;
-        /* A vector shift by 64 gives 0, which is just what a shift of 0 needs of the next word. */
-        __m256i down = _mm256_set1_epi64x((long long)(bit % 64));
-        __m256i up = _mm256_sub_epi64(_mm256_set1_epi64x(64), down);
-        low = _mm256_or_si256(low, shifted(words, down, up));
-        high = _mm256_or_si256(high, shifted(words + 4, down, up));
+        low = _mm256_or_si256(low, shifted(words, bit % 64));
+        high = _mm256_or_si256(high, shifted(words + 4, bit % 64));
     }
     _mm256_storeu_si256((void *)covered, low);
     _mm256_storeu_si256((void *)(covered + 4), high);
@@ -89,10 +114,10 @@ SG_TARGET static uint32_t mark_xors(sg_pairs pairs, uint8_t *row, uint32_t first
         unmarked[k] = (uint32_t)_mm256_movemask_epi8(
             _mm256_cmpeq_epi8(load(row + first + 32 * k), _mm256_setzero_si256()));
     const __m256i first_index = _mm256_set1_epi8((char)(first / 8));
+    uint32_t hits[RUN / 32] = {0}; /* and clear again after each run */
     while (at < pairs.count) {
         __m256i tables[4];
         load_tables(unmarked, tables);
-        uint32_t hits[RUN / 32] = {0};
         size_t count = (size_t)sg_min(RUN, pairs.count - at) / 32;
         for (size_t k = 0; k < count; k++)
             hits[k] = hits_of(pairs.a + at + 32 * k, pairs.b + at + 32 * k, first_index, tables);

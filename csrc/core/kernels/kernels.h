@@ -10,9 +10,16 @@
 #define SG_X86_KERNELS 0
 #endif
 
-enum { SG_SIEVE_CLOSED = 1, SG_SIEVE_OPEN = 2 };
+enum { SG_SIEVE_WORDS = 16 }; /* the words of a block that is sieved */
 
 enum { SG_LANE_WORDS = 8 }; /* the words of `covered` */
+
+/* Planes of bits, `stride` words apart. `b` is read from bit `shift` on, so one word further. */
+typedef struct {
+    const uint64_t *a, *b;
+    size_t stride, planes;
+    unsigned shift;
+} sg_sieve;
 
 /* Two streams of values, none negative. */
 typedef struct {
@@ -37,10 +44,11 @@ static inline void sg_mark_xors_plainly(sg_pairs pairs, uint8_t *row)
 }
 
 typedef struct {
-    /* Closes each open bit that is clear both in `a` and in `b` read from bit `shift` on. Says
-       whether any bit was closed, and whether any is still open. Reads `words` + 1 of `b`. */
-    unsigned (*sieve)(uint64_t *open, const uint64_t *a, const uint64_t *b, unsigned shift,
-                      size_t words);
+    /* In each of `blocks` blocks, follows every bit that is set in `open` to the first plane where
+       it is clear in both `a` and `b`, and sets that plane's byte in `found`. */
+    void (*sieve)(const sg_sieve *job, const uint64_t *open, size_t blocks, uint8_t *found);
+    /* Whether a bit is clear in both `a` and `b`, which is read as for the sieve. */
+    bool (*any_clear)(const uint64_t *a, const uint64_t *b, unsigned shift, size_t words);
     /* The least of max(a[i], b[i]). */
     uint8_t (*min_of_max8)(const uint8_t *a, const uint8_t *b, size_t count);
     int32_t (*min_of_max32)(const int32_t *a, const int32_t *b, size_t count);

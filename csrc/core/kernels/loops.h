@@ -4,24 +4,18 @@
    its table, so the kernels share one source but for what a file supplies itself. */
 #include "kernels.h"
 
-SG_TARGET static unsigned sieve(uint64_t *restrict open, const uint64_t *restrict a,
-                                const uint64_t *restrict b, unsigned shift, size_t words)
+#include <string.h>
+
+SG_TARGET static bool any_clear(const uint64_t *a, const uint64_t *b, unsigned shift, size_t words)
 {
-    uint64_t closed = 0, left = 0;
-    if (shift) {
-        for (size_t i = 0; i < words; i++) {
-            uint64_t either = a[i] | b[i] >> shift | b[i + 1] << (64 - shift);
-            closed |= open[i] & ~either;
-            left |= open[i] &= either;
-        }
-    } else {
-        for (size_t i = 0; i < words; i++) {
-            uint64_t either = a[i] | b[i];
-            closed |= open[i] & ~either;
-            left |= open[i] &= either;
-        }
-    }
-    return (closed ? SG_SIEVE_CLOSED : 0) | (left ? SG_SIEVE_OPEN : 0);
+    uint64_t all = UINT64_MAX;
+    if (shift)
+        for (size_t i = 0; i < words; i++)
+            all &= a[i] | b[i] >> shift | b[i + 1] << (64 - shift);
+    else
+        for (size_t i = 0; i < words; i++)
+            all &= a[i] | b[i];
+    return all != UINT64_MAX;
 }
 
 SG_TARGET static uint8_t min_of_max8(const uint8_t *a, const uint8_t *b, size_t count)
@@ -64,6 +58,25 @@ SG_TARGET static size_t find_xor(sg_pairs pairs, int16_t value)
 #ifndef SG_HAS_INTRINSICS
 enum { MARKS_A_STEP = 1 };
 
+static void sieve(const sg_sieve *job, const uint64_t *open, size_t blocks, uint8_t *found)
+{
+    unsigned down = job->shift, up = 63 - down;
+    for (size_t start = 0; start < blocks * SG_SIEVE_WORDS; start += SG_SIEVE_WORDS) {
+        const uint64_t *a = job->a + start, *b = job->b + start;
+        uint64_t still[SG_SIEVE_WORDS], left = 1;
+        memcpy(still, open, sizeof still);
+        for (size_t plane = 0, at = 0; left && plane < job->planes; plane++, at += job->stride) {
+            uint64_t closed = left = 0;
+            for (size_t i = 0; i < SG_SIEVE_WORDS; i++) {
+                uint64_t either = a[at + i] | b[at + i] >> down | b[at + i + 1] << 1 << up;
+                closed |= still[i] & ~either;
+                left |= still[i] &= either;
+            }
+            found[plane] |= closed != 0;
+        }
+    }
+}
+
 static void cover(uint64_t *covered, const sg_planes *planes, const sg_witness *witnesses,
                   size_t count)
 {
@@ -86,5 +99,5 @@ static uint32_t mark_xors(sg_pairs pairs, uint8_t *row, uint32_t first, uint32_t
 }
 #endif
 
-const sg_loops SG_LOOPS = {sieve,    min_of_max8, min_of_max32, cover,
-                           find_xor, mark_xors,   MARKS_A_STEP};
+const sg_loops SG_LOOPS = {sieve, any_clear, min_of_max8, min_of_max32,
+                           cover, find_xor,  mark_xors,   MARKS_A_STEP};

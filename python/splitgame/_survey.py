@@ -139,7 +139,7 @@ def _examine(game: Game, limit: int) -> tuple[int | None, int | None, int]:
         int(game.grundy_table(range(start, min(stop, start + _HEAPS_AT_A_TIME))).to_numpy().max())
         for start in range(0, stop, _HEAPS_AT_A_TIME)
     )
-    return (*found, largest) if found else (None, None, largest)
+    return (found.preperiod, found.period, largest) if found else (None, None, largest)
 
 
 def _examine_here(game: Game, limit: int, stop: Event, threads: int) -> Any:

@@ -27,7 +27,8 @@ def read(text, game=None, **options):
     "form",
     [
         "{} {}", "{}\t{}", "{},{}", "{};{}", " {} ,  {} ", "{}\xa0{}", "({}, {})", "[{} {}],",
-        '"{}","{}"', '"({}, {})"', "{}.0,{}.0", "{},0;{},00", "{},{},,", ",{},{}", "{} {};", "+{} {}",
+        '"{}","{}"', '"({}, {})"', "{}.0,{}.0", "{},0;{},00", "{},{},,", ",{},{}",
+        "{} {};", "+{} {}",
     ],
 )  # fmt: skip
 @pytest.mark.parametrize("separator", ["\n", "\r\n", "\r", "\n\n", "\n,,\n"])
@@ -115,7 +116,18 @@ def outcome(data, game):
         return str(error)
 
 
-PIECES = [*'0189 ,;\t\n\n\r.()[]"#-eé\0', "12", ".0", "000", "Title", "8 1\n", "3,3\n"]
+PIECES = [
+    *'0189 ,;\t\n\n\r.()[]"#-eé\0',
+    "12",
+    ".0",
+    "000",
+    "Title",
+    "8 1\n",
+    "3,3\n",
+    "(4, 5)\n",
+    "[6 7.0]\n",
+    '"2";"9"\n',
+]
 
 
 @settings(max_examples=1000)
@@ -126,7 +138,7 @@ PIECES = [*'0189 ,;\t\n\n\r.()[]"#-eé\0', "12", ".0", "000", "Title", "8 1\n", 
 def test_any_bytes_are_read_alike_with_and_without_the_fast_path(data, game):
     fast = outcome(data, game)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(position_file, "_PLAIN_PAIR", re.compile("(?!)"))
+        patch.setattr(position_file, "_PLAIN_PAIRS", [re.compile("(?!)")])
         assert outcome(data, game) == fast
     if isinstance(fast, list):
         assert fast == [game._position(position) for position in fast]

@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import splitgame
-from splitgame import LimitError, SplitGame
+from splitgame import LimitError, SplitGame, _core
 from splitgame._games import split_standard
 
 
@@ -75,7 +75,7 @@ def test_values_past_a_word_and_remoteness_past_a_byte_are_exact(rules, settings
     sizes = range(1, 1101), range(1, 1101, 23)
     answers = itertools.starmap(by_piles(1100, **rules), itertools.product(*sizes))
     values, remoteness = map(list, zip(*answers, strict=True))
-    for settings.kernel in range(settings.kernel + 1):
+    for settings.kernel in range(_core.BEST_KERNEL + 1):
         for settings.slice_steps in (10**9, 3000):
             game = SplitGame(**rules)
             assert game.grundy_table(*sizes).to_numpy().ravel().tolist() == values

@@ -10,7 +10,14 @@ from .._game import Game
 from .._text import counted, from_digits, show
 
 # Two small positive piles, plainly written. `_fields` and `_pile` read these alike, but slowly.
-_PLAIN_PAIR = re.compile(r"([1-9][0-9]{0,14})(?:\.0)?(?:[,;] ?|[ \t])([1-9][0-9]{0,14})(?:\.0)?")
+_SMALL = r"([1-9][0-9]{0,14})(?:\.0)?"
+_PLAIN_FORMS = (
+    r"{0}(?:[,;] ?|[ \t]){0}",
+    r"\({0}(?:, ?| ){0}\)",
+    r"\[{0}(?:, ?| ){0}\]",
+    r'"{0}"[,;\t]"{0}"',
+)
+_PLAIN_PAIRS = [re.compile(form.format(_SMALL)) for form in _PLAIN_FORMS]
 
 _NUMBER = re.compile(r"([+-]?)([0-9]+)(?:([.,])([0-9]*))?")
 _BRACKETED = re.compile(r"\((.*)\)|\[(.*)\]|\{(.*)\}")
@@ -142,11 +149,13 @@ def read(data: bytes, game: Game, case_count: bool | None = None) -> Positions:
     found = reader.found
     positions, lines = found.positions, found.lines
     text = _decode(data).replace("\r\n", "\n").replace("\r", "\n")
+    as_before = _PLAIN_PAIRS[0].fullmatch
     for number, line in enumerate(text.split("\n"), 1):
-        if reader.is_flush and (pair := _PLAIN_PAIR.fullmatch(line)):
+        if reader.is_flush and (pair := as_before(line)):
             positions.append((int(pair[1]), int(pair[2])))
             lines.append(number)
             continue
+        as_before = next((p.fullmatch for p in _PLAIN_PAIRS if p.fullmatch(line)), as_before)
         try:
             piles = reader.piles(number, line)
             if piles is not None:

@@ -59,9 +59,8 @@ def _line(game: Game, position: Position) -> list[Position] | None:
 
 def _print_line(game: Game, position: Position) -> None:
     print(f"{nickname(game.winner(position))} wins", flush=True)
-    first = game.best_move(position)
-    before = in_full(position)
-    for turn, move in enumerate((_line(game, position) or [position, first])[1:]):
+    line, before = _line(game, position), in_full(position)
+    for turn, move in enumerate(line[1:] if line else [game.best_move(position)]):
         after = in_full(move)
         print(f"{nickname(1 + turn % 2) + ':':6} {before} -> {after}")
         before = after

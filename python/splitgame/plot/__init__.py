@@ -4,11 +4,15 @@ Each function draws on `ax`, or else on a new figure, and returns the Axes; `com
 Figure. Sizes are given as for `Game.win_table`, and axes are in pile sizes.
 """
 
-from ._compare import compare
-from ._fill import fill_order
-from ._graph import game_graph
-from ._maps import grundy_map, pn_map, remoteness_map, strip
-from ._sequence import sequence
+import importlib
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from ._compare import compare
+    from ._fill import fill_order
+    from ._graph import game_graph
+    from ._maps import grundy_map, pn_map, remoteness_map, strip
+    from ._sequence import sequence
 
 __all__ = [
     "compare",
@@ -20,3 +24,22 @@ __all__ = [
     "sequence",
     "strip",
 ]
+
+# Each loads when first used, because matplotlib is slow to import.
+_HOMES = {
+    "compare": "_compare",
+    "fill_order": "_fill",
+    "game_graph": "_graph",
+    "sequence": "_sequence",
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> Any:
+        if name not in __all__:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(importlib.import_module(f".{_HOMES.get(name, '_maps')}", __name__), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -59,7 +59,7 @@ def run_pytest(tmp_path):
     def run(*arguments, every_plugin=False):
         command, environment = [sys.executable, "-m", "pytest", *arguments], dict(os.environ)
         if not every_plugin:
-            command += ["-p", "splitgame._pytest_plugin"]
+            command += ["-p", "_splitgame_pytest"]
             environment["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
         return subprocess.run(
             command, cwd=tmp_path, env=environment, capture_output=True, text=True

@@ -93,3 +93,13 @@ def test_a_project_keeps_its_own_option_fixture_and_marker(run_pytest, tmp_path)
     assert "splitgame-" in run.stdout
     assert "1 passed" in run.stdout
     assert "Score" not in run.stdout
+
+
+def test_an_unrelated_project_does_not_get_numpy_or_splitgame_imported(run_pytest, tmp_path):
+    (tmp_path / "test_other.py").write_text(
+        "import sys\n"
+        "def test_it():\n"
+        "    assert '_splitgame_pytest' in sys.modules\n"
+        "    assert not {'numpy', 'splitgame'} & set(sys.modules)\n"
+    )
+    assert "1 passed" in run_pytest("test_other.py").stdout

@@ -118,10 +118,12 @@ class Wythoff(Game):
     def _reason(self, position: Position) -> str:
         difference = abs(position[0] - position[1])
         pair = self._lost_pair(difference)
-        source = "is" if self._misere and difference < 2 else "has floor(d × golden ratio) first:"
+        formula = ""
+        if not (self._misere and difference < 2):
+            formula = ", whose smaller pile is floor(d × golden ratio)"
         return (
-            f"For each difference d between the piles there is one P-position. "
-            f"For d = {show(difference)} it {source} {show(pair)}."
+            f"For each difference d between the piles there is just one P-position{formula}. "
+            f"For d = {show(difference)} it is {show(pair)}."
         )
 
     def _recur(self, larger: int, smaller: int, *, remoteness: bool) -> NDArray[np.int32]:

@@ -17,7 +17,7 @@ from typing import Any
 from ._feedback import printable
 
 _TESTS_FAILED = 1  # pytest's exit status; any higher means that it could not do its job
-_OPTIONS = "-p splitgame._pytest_plugin -p no:cacheprovider -q --tb=short --color=no --maxfail=0"
+_OPTIONS = "-p _splitgame_pytest -p no:cacheprovider -q --tb=short --color=no --maxfail=0"
 
 
 class PytestError(ValueError):

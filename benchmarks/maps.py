@@ -25,7 +25,3 @@ def main() -> None:
     for power in (6, 7):
         call = f"sequence(splitgame.Octal('0.77'), 10**{power})"
         _report(f'`sequence(Octal("0.77"), 10**{power})`', "", call)
-
-
-if __name__ == "__main__":
-    main()

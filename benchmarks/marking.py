@@ -55,14 +55,10 @@ def main() -> None:
         with marks.open(encoding="utf-8-sig", newline="") as file:
             scores = Counter(student["score"] for student in csv.DictReader(file))
     if scores != expected:
-        raise AssertionError(f"the scores are {scores}, not {expected}")
+        raise SystemExit(f"the scores are {scores}, not {expected}")
     heading("Marking a class", "Work", "Time", "Target")
     row(
         f"{STUDENTS} submissions to chips, {HANGING} of which hang in both tasks, {JOBS} at once",
         duration(elapsed),
         verdict(elapsed < TARGET_SECONDS, f"under {TARGET_SECONDS} s"),
     )
-
-
-if __name__ == "__main__":
-    main()

@@ -7,13 +7,16 @@ from collections.abc import Callable
 
 
 def seconds(work: Callable[[], object], repeats: int = 3) -> float:
-    """The best of some runs. `work` must make its own game, so that each starts cold."""
-    best = float("inf")
-    for _ in range(repeats):
+    """The best of at least `repeats` runs, and of as many more as fit in two seconds.
+
+    `work` must make its own game, so that each run starts cold.
+    """
+    times: list[float] = []
+    while len(times) < repeats or (sum(times) < 2 and len(times) < 1000):
         start = time.perf_counter()
         work()
-        best = min(best, time.perf_counter() - start)
-    return best
+        times.append(time.perf_counter() - start)
+    return min(times)
 
 
 # Linux's ru_maxrss starts from the parent's peak, so the child reads its own from /proc.

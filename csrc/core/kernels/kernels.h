@@ -4,7 +4,8 @@
 
 #include "../splitgame.h"
 
-#if defined(__x86_64__) && defined(__GNUC__)
+/* MSVC cannot choose an instruction set for one function, and GCC on Windows misaligns vectors. */
+#if defined(__x86_64__) && defined(__GNUC__) && (defined(__clang__) || !defined(_WIN32))
 #define SG_X86_KERNELS 1
 #else
 #define SG_X86_KERNELS 0

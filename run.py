@@ -1,0 +1,80 @@
+"""Use splitgame straight from a clone. It makes its own venv, in .venv, and keeps it up to date.
+
+python3 run.py solve 8 1    or any other splitgame command
+python3 run.py notebook     open the notebooks in JupyterLab
+python3 run.py test         run the tests; further arguments go to pytest
+"""
+
+import hashlib
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+VENV = ROOT / ".venv"
+PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+
+
+def fingerprint() -> str:
+    """A hash of everything that goes into the installed package."""
+    digest = hashlib.sha256()
+    sources = [
+        *ROOT.glob("csrc/**/*"),
+        *ROOT.glob("python/*.py"),
+        *ROOT.glob("python/splitgame/**/*"),
+    ]
+    for path in sorted([*sources, ROOT / "pyproject.toml", ROOT / "setup.py"]):
+        if path.is_file() and path.suffix != ".pyc":
+            digest.update(path.relative_to(ROOT).as_posix().encode() + path.read_bytes())
+    return digest.hexdigest()
+
+
+def install(extra: str) -> None:
+    """Install the package with an extra, unless the venv has these very sources."""
+    stamp, sources = VENV / f"splitgame-{extra or 'base'}.stamp", fingerprint()
+    if PYTHON.exists() and stamp.exists() and stamp.read_text() == sources:
+        return
+    print("Installing splitgame in .venv; this takes a minute the first time.", file=sys.stderr)
+    if not (PYTHON.exists() and any(VENV.glob("splitgame-*.stamp"))):
+        failed = subprocess.call([sys.executable, "-m", "venv", str(VENV)])
+        if failed:
+            sys.exit("The venv could not be made. On Debian or Ubuntu, install python3-venv.")
+    shutil.rmtree(ROOT / "build", ignore_errors=True)  # setuptools would ship deleted files from it
+    target = f".[{extra}]" if extra else "."
+    pip = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check", target]
+    if subprocess.call(pip, cwd=ROOT, stdout=sys.stderr):
+        sys.exit("The installation failed; see above. It needs a C compiler and Python's headers.")
+    for old in VENV.glob("splitgame-*.stamp"):
+        if old.read_text() != sources:
+            old.unlink()
+    stamp.write_text(sources)
+
+
+def main(arguments: "list[str]") -> int:
+    """Set up what the command needs, and run it."""
+    if sys.version_info < (3, 11):  # noqa: UP036 - this is how an older Python finds out
+        sys.exit("splitgame needs Python 3.11 or later, and this is " + sys.version.split()[0])
+    if not arguments:
+        sys.exit(__doc__)
+    extras = {
+        "test": ["pytest", "--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile"],
+        "notebook": ["jupyterlab", "notebooks"],
+    }
+    if arguments[0] in extras:
+        install(arguments[0])
+        command, folder = [*extras[arguments[0]], *arguments[1:]], ROOT
+    else:
+        install("course" if arguments[0] in ("assignment", "grade") else "")
+        command, folder = ["splitgame", *arguments], Path.cwd()
+    with subprocess.Popen([str(PYTHON), "-m", *command], cwd=folder) as process:
+        while True:
+            try:
+                return process.wait()
+            except KeyboardInterrupt:  # the command gets Ctrl-C too, and decides what it means
+                continue
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))

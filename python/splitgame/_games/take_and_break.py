@@ -128,22 +128,23 @@ class TakeAndBreak(HeapGame):
                 part = int(index) + 1
                 yield range(part, part + 1) if part < periodic else range(part, parts.stop, period)
 
-    def _changes(self, position: Position, value: int) -> Iterator[tuple[int, int, range | None]]:
-        """The moves to a position of `value`: the heap's index, then as in `_remains_worth`."""
-        change = self._grundy(position) ^ value
-        for index, heap in enumerate(position):
-            for rest, parts in self._remains_worth(heap, self._values.at(heap) ^ change):
-                yield index, rest, parts
-
     def _move_to_value(self, position: Position, value: int) -> Position:
-        index, rest, parts = next(self._changes(position, value))
+        values = [self._values.at(heap) for heap in position]
+        change = nim_sum(values) ^ value
+        index = next(index for index, own in enumerate(values) if own ^ change < own)
+        rest, parts = next(self._remains_worth(position[index], values[index] ^ change))
         return replaced(position, index, (rest - parts[0], parts[0]) if parts else (rest,))
 
     def _winning_options(self, position: Position) -> Iterator[Position]:
         if not self._has_nim_values(position):
             yield from super()._winning_options(position)
             return
-        changes = list(self._changes(position, 0))
+        total = self._grundy(position)
+        changes = [
+            (index, rest, parts)
+            for index, heap in enumerate(position)
+            for rest, parts in self._remains_worth(heap, self._values.at(heap) ^ total)
+        ]
         require_positions("the list of moves", sum(length(p) if p else 1 for *_, p in changes))
         for index, rest, parts in changes:
             lefts = ((rest - part, part) for part in parts) if parts else [(rest,)]

@@ -59,7 +59,13 @@ def main(arguments: "list[str]") -> int:
     if not arguments:
         sys.exit(__doc__)
     extras = {
-        "test": ["pytest", "--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile"],
+        "test": [
+            "pytest",
+            "-nauto",
+            "--maxprocesses=4",
+            "--dist=loadfile",
+            "--no-loadscope-reorder",
+        ],
         "notebook": ["jupyterlab", "notebooks"],
     }
     if arguments[0] in extras:
@@ -68,7 +74,8 @@ def main(arguments: "list[str]") -> int:
     else:
         install("course" if arguments[0] in ("assignment", "grade") else "")
         command, folder = ["splitgame", *arguments], Path.cwd()
-    with subprocess.Popen([str(PYTHON), "-m", *command], cwd=folder) as process:
+    environment = {**os.environ, "PATH": f"{PYTHON.parent}{os.pathsep}{os.environ.get('PATH', '')}"}
+    with subprocess.Popen([str(PYTHON), "-m", *command], cwd=folder, env=environment) as process:
         while True:
             try:
                 return process.wait()

@@ -2,6 +2,7 @@
 
 import dataclasses
 import os
+import sysconfig
 
 import hypothesis
 import pytest
@@ -9,6 +10,8 @@ import pytest
 from splitgame import _settings
 
 os.environ["MPLBACKEND"] = "Agg"
+# nbgrader starts other programs of this environment by name, activated or not.
+os.environ["PATH"] = sysconfig.get_path("scripts") + os.pathsep + os.environ.get("PATH", "")
 
 hypothesis.settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=60

@@ -189,7 +189,7 @@ def test_a_file_is_read_in_any_encoding(data, submit):
 def test_a_notebook_runs_without_ipython(submit, feedback):
     submission = submit(
         notebook(
-            "!pip install splitgame\n%matplotlib inline\nimport math\nmath.gcd?",
+            "!pip install numpy\n%matplotlib inline\nimport math\nmath.gcd?",
             "%%bash\nrm nothing",
             "%%time\nTWO = 2",
             "  %time ZERO = 0\n  display(ZERO)",

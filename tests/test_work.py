@@ -82,11 +82,15 @@ def test_a_game_interrupted_again_and_again_still_answers_rightly(make, ask, set
 )
 def test_ctrl_c_from_another_thread_stops_hours_of_work(endless):
     threads = threading.active_count()
-    timer = threading.Timer(0.2, _thread.interrupt_main)
-    timer.start()
+    # The second is in case the first lands in a garbage collector's callback, which swallows it.
+    timers = [threading.Timer(seconds, _thread.interrupt_main) for seconds in (0.2, 20)]
+    for timer in timers:
+        timer.start()
     with pytest.raises(KeyboardInterrupt):
         endless()
-    timer.join()
+    for timer in timers:
+        timer.cancel()
+        timer.join()
     assert threading.active_count() <= threads
 
 

@@ -45,7 +45,17 @@ def test_each_encoding_gives_the_same_positions(encoding):
 
 @pytest.mark.parametrize(
     "top",
-    ["n,m", "pile 1,pile 2", "Positions\n---\n\nn,m", "sep=,", "# 1 2", "Week 3", "3", "Cases\n3,"],
+    [
+        "n,m",
+        "pile 1,pile 2",
+        "1st pile,2nd pile",
+        "Positions\n---\n\nn,m",
+        "sep=,",
+        "# 1 2",
+        "Week 3",
+        "3",
+        "Cases\n3,",
+    ],
 )
 def test_a_title_header_or_count_may_stand_above(top):
     assert read(f"{top}\n{rows('{},{}')}") == CLEAN
@@ -63,6 +73,7 @@ def test_a_title_with_a_number_is_not_skipped_silently():
         ("8 1\n3 x\n", "line 2: 'x' is not a whole number"),
         ("abc 1\n3 3\n", "line 1: 'abc' is not"),
         ("8 l\n3 3\n", "line 1: 'l' is not"),
+        ("8x1\n3 3\n", "line 1: '8x1' is not"),
         ("NaN,1\n3,3\n", "line 1: 'NaN' is not"),
         ("n,m\nAbout 8,1\n3,3\n", "line 2: 'About 8' is not"),
         ("8,1\n#REF!,3\n", "line 2: '#REF!' is not"),

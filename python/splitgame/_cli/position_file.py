@@ -20,6 +20,7 @@ _PLAIN_FORMS = (
 _PLAIN_PAIRS = [re.compile(form.format(_SMALL)) for form in _PLAIN_FORMS]
 
 _NUMBER = re.compile(r"([+-]?)([0-9]+)(?:([.,])([0-9]*))?")
+_WORD = r"[^\W\d_]{3,}"
 _BRACKETED = re.compile(r"\((.*)\)|\[(.*)\]|\{(.*)\}")
 # A spreadsheet's errors, such as #REF! and #N/A, are no comments.
 _COMMENT = re.compile(r"\s*(#(?![A-Z/0-9]+[!?]|N/A)|```)")
@@ -103,9 +104,11 @@ def _is_heading(cells: list[str], above: list[str]) -> bool:
     """Whether a line above the positions is words, rather than a position with a slip in it."""
     text = " ".join(cells).strip()
     if not any(re.fullmatch(r"[-+0-9.,eE()\[\] ]*[0-9][)\] ]*", cell) for cell in cells):
-        return any(map(str.isalpha, text)) or not any(map(str.isdigit, text))
+        if re.match(r"\W*\d", text):  # "1st pile" is words, and "8x1" is not
+            return bool(re.search(_WORD, text))
+        return True
     # With a number in it, it must open like a title, as "Week 3" does, and not fill a table's row.
-    word = re.match(r"[^\W\d_]{3,}", text)
+    word = re.match(_WORD, text)
     if not word or word[0][0].islower() or word[0].lower() in _MISSING:
         return False
     return len(cells) != len(above) or any(map(_NUMBER.fullmatch, above))

@@ -58,14 +58,11 @@ def main(arguments: "list[str]") -> int:
         sys.exit("splitgame needs Python 3.11 or later, and this is " + sys.version.split()[0])
     if not arguments:
         sys.exit(__doc__)
+    workers = min(
+        (os.cpu_count() or 1) + 1, 5
+    )  # one spare, as browsers and kernels make tests wait
     extras = {
-        "test": [
-            "pytest",
-            "-nauto",
-            "--maxprocesses=4",
-            "--dist=loadfile",
-            "--no-loadscope-reorder",
-        ],
+        "test": ["pytest", f"-n{workers}", "--dist=loadfile", "--no-loadscope-reorder"],
         "notebook": ["jupyterlab", "notebooks"],
     }
     if arguments[0] in extras:

@@ -58,9 +58,8 @@ def main(arguments: "list[str]") -> int:
         sys.exit("splitgame needs Python 3.11 or later, and this is " + sys.version.split()[0])
     if not arguments:
         sys.exit(__doc__)
-    workers = min(
-        (os.cpu_count() or 1) + 1, 5
-    )  # one spare, as browsers and kernels make tests wait
+    # One worker is spare, because browsers and notebook kernels keep tests waiting.
+    workers = min((os.cpu_count() or 1) + 1, 5)
     extras = {
         "test": ["pytest", f"-n{workers}", "--dist=loadfile", "--no-loadscope-reorder"],
         "notebook": ["jupyterlab", "notebooks"],

@@ -245,3 +245,12 @@ def test_any_text_is_a_code_that_reads_back_or_a_value_error(text):
 def test_bad_rules_are_refused_by_name(make, error, cause):
     with pytest.raises(error, match=cause):
         make()
+
+
+@pytest.mark.parametrize("takes", [{1, 2, 3}, {2, 5, 7}])
+def test_finished_heaps_do_not_change_the_misere_move_on_a_large_heap(takes):
+    game, dead = Subtraction(takes, misere=True), min(takes) - 1
+    for heap in range(10**20, 10**20 + 22):
+        (rest,) = game.best_move(heap)
+        assert game.best_move(heap, dead) == (rest, dead)
+        assert game.best_move(0, heap, dead) == (0, rest, dead)

@@ -129,7 +129,11 @@ class TakeAndBreak(HeapGame):
                 yield range(part, part + 1) if part < periodic else range(part, parts.stop, period)
 
     def _move_to_value(self, position: Position, value: int) -> Position:
-        values = [self._values.at(heap) for heap in position]
+        if self._misere:  # one heap is live, and the misère value 1 of the others does not count
+            lone = self._lone_heap(position)
+            values = [self._values.at(heap) if heap == lone else 0 for heap in position]
+        else:
+            values = [self._values.at(heap) for heap in position]
         change = nim_sum(values) ^ value
         index = next(index for index, own in enumerate(values) if own ^ change < own)
         rest, parts = next(self._remains_worth(position[index], values[index] ^ change))

@@ -14,13 +14,6 @@ static PyObject *split_new(PyObject *Py_UNUSED(module), PyObject *args)
     return wrap_split(sg_split_new(rule, (sg_split_kind)kind, NULL));
 }
 
-static PyObject *split_count(PyObject *Py_UNUSED(module), PyObject *capsule)
-{
-    sg_split *split = NULL;
-    return to_split(capsule, (void *)&split) ? PyLong_FromUnsignedLongLong(sg_split_count(split))
-                                             : NULL;
-}
-
 static PyObject *split_summary_bytes(PyObject *Py_UNUSED(module), PyObject *capsule)
 {
     sg_split *split = NULL;
@@ -122,7 +115,6 @@ static PyObject *split_textbook(PyObject *Py_UNUSED(module), PyObject *args)
 
 PyMethodDef split_methods[] = {
     {"split_new", split_new, METH_VARARGS, NULL},
-    {"split_count", split_count, METH_O, NULL},
     {"split_summary_bytes", split_summary_bytes, METH_O, NULL},
     {"split_advance", split_advance, METH_VARARGS, NULL},
     {"split_summarise", split_summarise, METH_VARARGS, NULL},

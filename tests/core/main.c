@@ -140,7 +140,7 @@ int main(int count, char **arguments)
         current = "kernels";
         test_kernels();
         passed++;
-        printf("kernels run: %u of 2\n", sg_best_kernel() + 1U);
+        printf("kernels run: %u of 3\n", sg_best_kernel() + 1U);
     }
     printf("%u passed, 0 failed\n", passed);
     return 0;

@@ -78,6 +78,16 @@ static inline void sg_or_shifted(uint8_t *restrict out, const uint8_t *restrict 
         sg_store(out + i, sg_load(out + i) | sg_load_shifted(set + i, shift));
 }
 
+/* A hint that a cache line will be read. Many such can be on their way from another core at once. */
+static inline void sg_prefetch(const void *line)
+{
+#ifdef __GNUC__
+    __builtin_prefetch(line);
+#else
+    (void)line;
+#endif
+}
+
 /* The first address from `block` on that starts a cache line: at most 63 bytes further. */
 static inline uint8_t *sg_aligned(void *block)
 {

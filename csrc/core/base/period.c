@@ -5,9 +5,12 @@
    to the preperiod. That takes linear time and no memory. */
 #include "period.h"
 
+#include "afford.h"
+#include "bytes.h"
 #include "memory.h"
 
-enum { HASHING, ROLLING, COMPARING };
+enum { SKIMMING, HASHING, ROLLING, COMPARING };
+enum { SKIMMED = 256 }; /* bytes */
 enum { PROVING, REDUCING, FINISHED };
 
 #define MULTIPLIER UINT64_C(0x9e3779b97f4a7c15)
@@ -18,11 +21,42 @@ static uint64_t term(const sg_terms *terms, uint64_t index)
     return terms->outcomes ? value != 0 : value;
 }
 
+/* Whether the last SKIMMED bytes of terms recur, at a shift from `first` up to `stop`. */
+static bool recurs(const sg_terms *terms, uint64_t first, uint64_t stop)
+{
+    const uint8_t *end = (const uint8_t *)terms->data + terms->count * terms->width - 8;
+    const uint64_t last = sg_load(end);
+    for (size_t back = (size_t)first * terms->width; back < stop * terms->width; back += terms->width)
+        if (sg_load(end - back) == last && !memcmp(end - back - (SKIMMED - 8), end - (SKIMMED - 8), SKIMMED))
+            return true;
+    return false;
+}
+
+/* Most sequences have no period, and their last few terms show that far sooner than a hash can.
+   Returns SG_DONE if they do, and otherwise leaves the phase or moves it on. */
+static sg_status skim(sg_terms terms, uint64_t window, uint64_t most, sg_proof *proof, sg_slice *slice)
+{
+    uint64_t first = proof->scan.shift + 1, stop = sg_afford(first, most + 1, 1, slice);
+    if (terms.outcomes || window * terms.width < SKIMMED || recurs(&terms, first, stop)) {
+        proof->scan.phase = HASHING;
+        proof->scan.shift = 0;
+        return SG_MORE;
+    }
+    proof->scan.shift = stop - 1;
+    proof->period = 0;
+    return stop > most ? SG_DONE : SG_MORE;
+}
+
 /* Sets `period` to the least shift, up to `most`, at which the last `window` terms recur, and
    `preperiod` to where that shift first holds. `period` is 0 if there is none. */
 static sg_status find_shift(sg_terms terms, uint64_t window, uint64_t most, sg_proof *proof,
                             sg_slice *slice)
 {
+    if (proof->scan.phase == SKIMMING) {
+        sg_status skimmed = skim(terms, window, most, proof, slice);
+        if (proof->scan.phase == SKIMMING)
+            return skimmed;
+    }
     sg_proof now = *proof;
     uint64_t last = terms.count - 1;
     int64_t turns = slice->steps > 0 ? slice->steps / 3 + 1 : 1;

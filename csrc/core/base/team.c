@@ -74,6 +74,16 @@ static void sleep_on(monitor *m) { SleepConditionVariableSRW(&m->changed, &m->mu
 static void wake_all(monitor *m) { WakeAllConditionVariable(&m->changed); }
 static void destroy(monitor *m) { (void)m; }
 
+typedef volatile LONG counter;
+
+static int32_t peek(counter *c) { return *c; }
+static int32_t add(counter *c, int32_t more) { return InterlockedExchangeAdd(c, more) + more; }
+
+static bool replace(counter *c, int32_t from, int32_t to)
+{
+    return InterlockedCompareExchange(c, to, from) == from;
+}
+
 static unsigned __stdcall enter(void *team)
 {
     help(team);
@@ -93,6 +103,7 @@ static void join(thread helper)
 }
 #else
 #include <pthread.h>
+#include <stdatomic.h>
 
 typedef pthread_t thread;
 typedef struct {
@@ -112,6 +123,16 @@ static void destroy(monitor *m)
     pthread_mutex_destroy(&m->mutex);
 }
 
+typedef _Atomic int32_t counter;
+
+static int32_t peek(counter *c) { return atomic_load(c); }
+static int32_t add(counter *c, int32_t more) { return atomic_fetch_add(c, more) + more; }
+
+static bool replace(counter *c, int32_t from, int32_t to)
+{
+    return atomic_compare_exchange_strong(c, &from, to);
+}
+
 static void *enter(void *team)
 {
     help(team);
@@ -126,52 +147,77 @@ static void join(thread helper) { pthread_join(helper, NULL); }
 #endif
 
 /* Jobs last about as long as a sleeping thread takes to wake, so a wait starts by polling. */
-enum { POLLS = 200, TURNS_A_POLL = 2000 };
+enum { POLLS = 1000000 };
+
+/* The jobs not yet claimed, from `first` up to `stop`, are one number: first * FIRST + stop. */
+enum { FIRST = 1 << 15, ENDING = -1 };
 
 struct sg_team {
-    monitor monitor; /* guards all that follows it, but the helpers, which only the leader uses */
-    void (*job)(void *context, unsigned index);
+    /* One cache line has all that changes in a round, since cores may be far apart. */
+    _Alignas(64) counter unclaimed;
+    counter unfinished, sleepers;
+    void (*job)(void *context, unsigned index); /* fixed from a claim until it is finished */
     void *context;
-    unsigned count, claimed, finished;
-    bool ending;
+    _Alignas(64) monitor monitor;
     thread helpers[SG_MOST_THREADS - 1];
     unsigned helper_count;
 };
 
-/* One turn of a loop that waits, with the lock held, for the team to change. */
-static void await(sg_team *team, unsigned *polls)
+static bool has_jobs(int32_t unclaimed) { return unclaimed / FIRST < unclaimed % FIRST; }
+static bool has_news(int32_t unclaimed) { return unclaimed == ENDING || has_jobs(unclaimed); }
+static bool is_zero(int32_t count) { return !count; }
+
+/* A sleeper is counted before its last look, and a waker counts after its change: so either the
+   sleeper sees the change, or the waker sees the sleeper. */
+static void await(sg_team *team, counter *watched, bool (*is_ready)(int32_t))
 {
-    if (++*polls > POLLS) {
-        sleep_on(&team->monitor);
-        return;
-    }
-    unlock(&team->monitor);
-    for (volatile unsigned turn = 0; turn < TURNS_A_POLL; turn = turn + 1)
-        continue;
+    for (unsigned polls = 0; polls < POLLS; polls++)
+        if (is_ready(peek(watched)) && is_ready(add(watched, 0)))
+            return;
     lock(&team->monitor);
+    add(&team->sleepers, 1);
+    while (!is_ready(add(watched, 0)))
+        sleep_on(&team->monitor);
+    add(&team->sleepers, -1);
+    unlock(&team->monitor);
 }
 
-static void take_jobs(sg_team *team)
+static void wake(sg_team *team)
 {
-    while (team->claimed < team->count) {
-        unsigned index = team->claimed++;
-        unlock(&team->monitor);
-        team->job(team->context, index);
-        lock(&team->monitor);
-        if (++team->finished == team->count)
-            wake_all(&team->monitor);
-    }
+    if (!peek(&team->sleepers))
+        return;
+    lock(&team->monitor);
+    wake_all(&team->monitor);
+    unlock(&team->monitor);
+}
+
+/* Returns how many jobs it did. */
+static int32_t take_jobs(sg_team *team, bool from_first)
+{
+    int32_t done = 0;
+    for (int32_t left = 0; has_jobs(left = peek(&team->unclaimed));)
+        if (replace(&team->unclaimed, left, from_first ? left + FIRST : left - 1)) {
+            team->job(team->context, (unsigned)(from_first ? left / FIRST : left % FIRST - 1));
+            done++;
+        }
+    return done;
 }
 
 static void help(sg_team *team)
 {
-    lock(&team->monitor);
-    while (!team->ending) {
-        take_jobs(team);
-        for (unsigned polls = 0; !team->ending && team->claimed == team->count;)
-            await(team, &polls);
+    while (peek(&team->unclaimed) != ENDING) {
+        int32_t done = take_jobs(team, false);
+        if (done && !add(&team->unfinished, -done))
+            wake(team);
+        await(team, &team->unclaimed, has_news);
     }
-    unlock(&team->monitor);
+}
+
+/* Only the leader calls this, when no job is left to claim. */
+static void announce(sg_team *team, int32_t unclaimed)
+{
+    add(&team->unclaimed, unclaimed - peek(&team->unclaimed));
+    wake(team);
 }
 
 void sg_team_share(sg_team *team, void (*job)(void *context, unsigned index), void *context,
@@ -184,26 +230,20 @@ void sg_team_share(sg_team *team, void (*job)(void *context, unsigned index), vo
     }
     while (team->helper_count + 1 < threads && start(&team->helpers[team->helper_count], team))
         team->helper_count++;
-    lock(&team->monitor);
     team->job = job;
     team->context = context;
-    team->count = count;
-    team->claimed = team->finished = 0;
-    wake_all(&team->monitor);
-    take_jobs(team);
-    for (unsigned polls = 0; team->finished < count;)
-        await(team, &polls);
-    unlock(&team->monitor);
+    add(&team->unfinished, (int32_t)count);
+    announce(team, FIRST + (int32_t)count);
+    job(context, 0);
+    if (add(&team->unfinished, -1 - take_jobs(team, true)))
+        await(team, &team->unfinished, is_zero);
 }
 
 void sg_with_team(void (*lead)(void *context, sg_team *team), void *context)
 {
     sg_team team = {.monitor = NEW_MONITOR};
     lead(context, &team);
-    lock(&team.monitor);
-    team.ending = true;
-    wake_all(&team.monitor);
-    unlock(&team.monitor);
+    announce(&team, ENDING);
     for (unsigned i = 0; i < team.helper_count; i++)
         join(team.helpers[i]);
     destroy(&team.monitor);

@@ -12,8 +12,9 @@ typedef struct sg_team sg_team;
 /* Runs `lead` on this thread. Helpers start when first needed, and have ended on return. */
 void sg_with_team(void (*lead)(void *context, sg_team *team), void *context);
 
-/* Runs job(context, 0) to job(context, count - 1), started in that order, on up to `threads`
-   threads but no more than SG_MOST_THREADS, and waits. */
+/* Runs job(context, 0) to job(context, count - 1), fewer than 2**15, on up to `threads` threads but
+   no more than SG_MOST_THREADS, and waits. This thread goes from the first job up and the helpers
+   from the last down, so that a job that recurs tends to find its data in the same cache. */
 void sg_team_share(sg_team *team, void (*job)(void *context, unsigned index), void *context,
                    unsigned count, unsigned threads);
 

@@ -136,14 +136,10 @@ void sg_planes_release(sg_rare_planes *planes, sg_memory *memory);
 sg_status sg_witnesses_prepare(const sg_round *round, sg_block *block, sg_memory *memory,
                                sg_slice *slice);
 int64_t sg_witnesses_fill(const sg_round *round, sg_block *block, size_t job, size_t jobs);
-/* Sets `doubts`, and starts to count what the searches in this block cost. */
-void sg_witnesses_summarise(sg_witnesses *witnesses, sg_block *block);
-/* Hears that a search for the rare value of `code` took `steps`, and succeeded. It may look for a
-   witness, and returns the steps that this took. */
-int64_t sg_witnesses_learn(const sg_round *round, sg_block *block, uint64_t heap, uint32_t code,
-                           int64_t steps);
-/* Moves what was learnt into the lists, once no job reads them. */
-void sg_witnesses_keep(sg_witnesses *witnesses);
+/* Takes in a block's new heaps, up to `count`, while the block just prepared is being filled. */
+void sg_witnesses_follow(const sg_round *round, sg_colours colours, uint64_t count);
+/* Sets `doubts`. */
+void sg_witnesses_summarise(sg_block *block);
 void sg_witnesses_release(sg_witnesses *witnesses, sg_memory *memory);
 
 static inline uint8_t *sg_covered(const sg_block *block, size_t code)

@@ -102,7 +102,9 @@ static sg_status prepare(sg_sequence *sequence, round_work *work, sg_block *bloc
                          sg_slice *slice)
 {
     plan chosen = cheapest(&work->shared, sequence->count, sequence->span, slice);
-    block->heaps = (size_t)sg_min(SG_MOST_AT_ONCE / chosen.cost / SG_GROUP * SG_GROUP, SG_BLOCK);
+    /* A whole block then takes whole cache lines of the planes. */
+    block->heaps = (size_t)sg_min(SG_MOST_AT_ONCE / chosen.cost / SG_GROUP * SG_GROUP,
+                                  SG_BLOCK - first % SG_BLOCK);
     if (!block->heaps)
         return SG_DONE;
     work->threads = sg_paying_threads((int64_t)(chosen.cost * block->heaps), slice->threads);
@@ -127,20 +129,27 @@ static sg_status prepare(sg_sequence *sequence, round_work *work, sg_block *bloc
 
 /* ---- A round ---- */
 
-/* The long jobs come first, so that the short ones even out the threads. */
+static void finish(round_work *work)
+{
+    work->finished = sg_finish(&work->shared, work->finishing, work->first, work->stop);
+    sg_mask_follow(&work->shared.fast->mask, work->shared.values, work->finished.count);
+    if (work->witness_jobs)
+        sg_witnesses_follow(&work->shared, work->filling->colours, work->finished.count);
+}
+
+/* The long jobs are at the two ends, where the threads start, and the short ones even them out. */
 static void do_job(void *context, unsigned index)
 {
     round_work *work = context;
     sg_block *block = work->filling;
     if (!index) {
         if (work->finishing)
-            work->finished = sg_finish(&work->shared, work->finishing, work->first, work->stop);
+            finish(work);
         return;
     }
-    size_t job = index - 1;
+    size_t job = block->jobs + work->witness_jobs - index;
     if (job >= block->jobs)
-        work->steps[job] =
-            sg_witnesses_fill(&work->shared, block, job - block->jobs, work->witness_jobs);
+        work->steps[job] = sg_witnesses_fill(&work->shared, block, index - 1, work->witness_jobs);
     else if (block->method == SG_RARE_PLANES)
         work->steps[job] = sg_planes_fill(&work->shared, block, job);
     else
@@ -156,11 +165,12 @@ static void run(sg_sequence *sequence, round_work *work, sg_team *team, sg_slice
     slice->steps -= work->finished.steps + 100;
     if (work->filling)
         work->filling->filled = true;
+    if (work->filling && work->filling->method == SG_RARE_PLANES)
+        work->shared.fast->planes.recent.marked = work->filling->known;
     if (work->finishing)
         sequence->count = work->finished.count;
     if (work->finished.bits >= sequence->span)
         sequence->span = (uint32_t)2 << sg_top_bit(work->finished.bits);
-    sg_witnesses_keep(&work->shared.fast->witnesses);
 }
 
 typedef struct {

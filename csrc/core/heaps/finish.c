@@ -94,12 +94,10 @@ static uint32_t value_with_mask(finisher *at)
             uint32_t value = sg_value_of(colours, at->heap, doubt, false);
             if (value > candidate)
                 break;
-            int64_t before = at->steps;
             if (value >= SG_FAST_SPAN)
                 return STUCK;
             if (!is_reached(at, value, false))
                 return value;
-            at->extra += sg_witnesses_learn(at->round, block, at->heap, doubt, before - at->steps);
         }
         if (candidate >= SG_FAST_SPAN)
             return STUCK;
@@ -123,7 +121,7 @@ static size_t stamp_takes(const finisher *at)
 sg_finished sg_finish(const sg_round *round, sg_block *block, uint64_t first, uint64_t stop)
 {
     if (!block->summarised && block->method != SG_ALL_PARTS)
-        sg_witnesses_summarise(&round->fast->witnesses, block);
+        sg_witnesses_summarise(block);
     if (!block->summarised && block->method == SG_RARE_PLANES)
         sg_planes_summarise(block);
     block->summarised = true;

@@ -90,6 +90,19 @@ sg_status sg_mask_update(sg_mask *mask, sg_memory *memory, const uint64_t *takes
     return list_rare(mask, memory, values, count, slice);
 }
 
+void sg_mask_follow(sg_mask *mask, const uint16_t *values, uint64_t count)
+{
+    const sg_colours colours = mask->colours;
+    const uint32_t span = mask->span;
+    uint32_t *counts = mask->counts.data;
+    uint64_t heap = mask->counted;
+    if (!colours.bits || mask->listed != heap)
+        return;
+    for (; heap < count && values[heap] < span && sg_is_common(colours, heap, values[heap]); heap++)
+        counts[2 * (size_t)values[heap] + ((heap + colours.phase) & 1)]++;
+    mask->counted = mask->listed = heap;
+}
+
 void sg_mask_release(sg_mask *mask, sg_memory *memory)
 {
     sg_release(memory, &mask->counts);

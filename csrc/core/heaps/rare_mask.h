@@ -69,6 +69,9 @@ static inline uint64_t sg_frequency(const sg_mask *mask, uint32_t code)
    those that may split. */
 sg_status sg_mask_update(sg_mask *mask, sg_memory *memory, const uint64_t *takes, size_t take_count,
                          const uint16_t *values, uint64_t count, uint32_t span, sg_slice *slice);
+/* Spares the next update the heaps up to `count`, as far as they are common and within the span.
+   Other threads may read the colours and the list meanwhile. */
+void sg_mask_follow(sg_mask *mask, const uint16_t *values, uint64_t count);
 void sg_mask_release(sg_mask *mask, sg_memory *memory);
 
 #endif

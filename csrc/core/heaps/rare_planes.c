@@ -65,8 +65,7 @@ uint64_t sg_planes_cost(const sg_round *round, const sg_slice *slice)
         return UINT64_MAX;
     if (planes->chosen_at != mask->due)
         choose_dense(planes, mask, round->loops->bytes_a_step);
-    sg_recent_shape shape = shape_of(round->fast);
-    if ((uint64_t)shape.planes * sg_recent_stride(shape) > sg_min(MOST_BYTES, slice->max_bytes / 4))
+    if (sg_recent_bytes(shape_of(round->fast)) > sg_min(MOST_BYTES, slice->max_bytes / 4))
         return UINT64_MAX;
     return cost_of(mask, planes->dense, planes->outliers, round->loops->bytes_a_step);
 }
@@ -118,8 +117,8 @@ sg_status sg_planes_prepare(const sg_round *round, sg_block *block, sg_memory *m
     if (planes->sorted != fast->mask.rare_count || planes->sorted_bits != block->colours.bits)
         SG_TRY(sort_rare(planes, &fast->mask, memory, slice));
     planes->sorted_bits = block->colours.bits;
-    return sg_recent_update(&planes->recent, memory, shape_of(fast), block->colours, round->values,
-                            block->known, block->first, slice);
+    return sg_recent_prepare(&planes->recent, memory, shape_of(fast), block->colours, round->values,
+                            block->known, block->first, SG_BLOCK, slice);
 }
 
 void sg_planes_release(sg_rare_planes *planes, sg_memory *memory)
@@ -179,12 +178,13 @@ static int64_t mark_late(const sg_round *round, const sg_block *block, uint64_t 
 
 int64_t sg_planes_fill(const sg_round *round, sg_block *block, size_t job)
 {
-    const sg_fast *fast = round->fast;
-    const sg_rare_planes *planes = &fast->planes;
+    sg_fast *fast = round->fast;
+    sg_rare_planes *planes = &fast->planes;
     const sg_group *groups = planes->groups.data;
     size_t stride = sg_recent_stride(planes->recent.shape), bytes = block->width * SG_BLOCK;
     size_t first = planes->dense * job / block->jobs,
            stop = planes->dense * (job + 1) / block->jobs;
+    sg_recent_mark(&planes->recent, block->colours, round->values, block->known, first, stop);
     uint8_t *marks = memset(sg_marks_of(block, job), 0, bytes);
     for (size_t turn = 0; turn < 8; turn++) {
         if (turn)
@@ -217,10 +217,14 @@ void sg_planes_summarise(sg_block *block)
     }
     uint8_t all[SG_BLOCK], full[SG_BLOCK] = {0};
     memset(all, 0xff, sizeof all);
-    for (size_t at = 0; at < bytes; at += SG_BLOCK)
+    for (size_t at = 0, open = 1; open && at < bytes; at += SG_BLOCK) {
+        uint8_t most = 0;
         for (size_t i = 0; i < SG_BLOCK; i++) {
             all[i] &= marks[at + i];
             full[i] += all[i] == 0xff;
+            most = all[i] > most ? all[i] : most;
         }
+        open = most == 0xff;
+    }
     memcpy(block->full_planes, full, sizeof full);
 }

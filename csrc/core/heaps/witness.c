@@ -4,10 +4,11 @@
 
 enum {
     REACH = 1 << 14,
-    NEAREST = 2 * SG_BLOCK,      /* a witness from this distance on meets only solved heaps */
-    FURTHEST = REACH - SG_BLOCK, /* the planes have moved on a block when one is finished */
-    PATIENCE = 300,              /* steps of searching in one block that are worth a new witness */
-    CHOICES = 3                  /* splits of which the one with the most frequent code is kept */
+    NEA100 = 2 * SG_BLOCK + 128, /* from this distance on, no read meets the heaps being solved */
+    PATIENCE = 300,               /* steps of searching in one block that are worth a new witness */
+    CHOICES = 6,                  /* splits of which the one with the most frequent code is kept */
+    LEAST_EFFORT = 25,
+    WHOLE = 1 << 16 /* the share of all heaps */
 };
 
 static sg_recent_shape shape_of(uint32_t span)
@@ -16,9 +17,22 @@ static sg_recent_shape shape_of(uint32_t span)
         .shift = 0, .planes = (size_t)sg_min(span / 2, SG_MOST_CODES), .reach = REACH};
 }
 
-static size_t known_codes(const sg_witnesses *witnesses)
+static void take_shares(sg_witnesses *witnesses, const sg_mask *mask, sg_slice *slice)
 {
-    return witnesses->debts.bytes / sizeof(int32_t);
+    sg_code_shares *shares = witnesses->shares.data;
+    uint64_t larger = 0;
+    for (uint32_t code = mask->span / 2; code--;) {
+        uint64_t heaps = sg_frequency(mask, code);
+        larger += heaps;
+        if (code < witnesses->known)
+            shares[code] = (sg_code_shares){(uint32_t)(heaps * (WHOLE - 1) / mask->counted + 1),
+                                            (uint32_t)(larger * (WHOLE - 1) / mask->counted + 1)};
+    }
+    /* Codes that differ only below the missing bit are not in the order of their values. */
+    for (uint32_t code = 0; code < witnesses->known; code++)
+        shares[code].needing = shares[code & ~mask->colours.below].needing;
+    witnesses->shared_at = mask->due;
+    slice->steps -= 10 * (int64_t)mask->span;
 }
 
 sg_status sg_witnesses_prepare(const sg_round *round, sg_block *block, sg_memory *memory,
@@ -26,62 +40,169 @@ sg_status sg_witnesses_prepare(const sg_round *round, sg_block *block, sg_memory
 {
     sg_witnesses *witnesses = &round->fast->witnesses;
     sg_recent_shape shape = shape_of(block->span);
-    size_t before = known_codes(witnesses);
     SG_TRY(sg_reserve(memory, &block->covered, shape.planes * SG_COVER_BYTES + 64, slice));
-    SG_TRY(sg_reserve(memory, &witnesses->learnt, SG_MOST_LEARNT * sizeof(sg_witness), slice));
-    SG_TRY(sg_reserve(memory, &witnesses->lists, shape.planes * sizeof(sg_shifts), slice));
-    SG_TRY(sg_reserve_zeros(memory, &witnesses->debts, shape.planes * sizeof(int32_t), slice));
+    SG_TRY(sg_reserve(memory, &witnesses->codes, shape.planes * sizeof(sg_witnessed), slice));
+    SG_TRY(sg_reserve(memory, &witnesses->shares, shape.planes * sizeof(sg_code_shares), slice));
     /* The values that are frequent drift, and old witnesses with them. */
     if (witnesses->bits != block->colours.bits || block->known > 16 * witnesses->learnt_at) {
         witnesses->bits = block->colours.bits;
         witnesses->learnt_at = block->known;
-        before = 0;
+        witnesses->known = 0;
     }
-    sg_shifts *lists = witnesses->lists.data;
-    for (size_t code = before; code < shape.planes; code++)
-        memset(lists[code].counts, 0, sizeof lists->counts);
-    SG_TRY(sg_recent_update(&witnesses->recent, memory, shape, block->colours, round->values,
-                            block->known, block->first, slice));
+    for (; witnesses->known < shape.planes; witnesses->shared_at = 0) {
+        sg_witnessed *kept = (sg_witnessed *)witnesses->codes.data + witnesses->known++;
+        kept->effort = LEAST_EFFORT;
+        kept->rest = 0;
+        memset(kept->list.counts, 0, sizeof kept->list.counts);
+    }
+    if (witnesses->shared_at != round->fast->mask.due)
+        take_shares(witnesses, &round->fast->mask, slice);
+    SG_TRY(sg_recent_prepare(&witnesses->recent, memory, shape, block->colours, round->values,
+                             block->known, block->first, 0, slice));
     block->witnessed =
         (size_t)sg_min(shape.planes, (witnesses->recent.used | block->colours.below) + 1);
     return SG_DONE;
 }
 
+void sg_witnesses_follow(const sg_round *round, sg_colours colours, uint64_t count)
+{
+    sg_recent *recent = &round->fast->witnesses.recent;
+    sg_recent_mark(recent, colours, round->values, count, 0, recent->shape.planes);
+    recent->marked = count;
+}
+
 void sg_witnesses_release(sg_witnesses *witnesses, sg_memory *memory)
 {
     sg_recent_release(&witnesses->recent, memory);
-    sg_release(memory, &witnesses->lists);
-    sg_release(memory, &witnesses->debts);
-    sg_release(memory, &witnesses->learnt);
+    sg_release(memory, &witnesses->codes);
+    sg_release(memory, &witnesses->shares);
 }
 
-/* ---- Covering ---- */
+/* ---- Learning ---- */
 
-/* Where a witness's bits start, counted from a block's first heap in the first plane. */
-static int32_t offset_of(const sg_witnesses *witnesses, sg_witness witness)
+typedef struct {
+    uint32_t plane;    /* the code of the larger part */
+    uint32_t distance; /* the take and the smaller part; 0 if no witness was found */
+    int64_t steps;     /* that the search took */
+} witness;
+
+/* A witness's smaller part is below half of every later rest, so that its two parts always differ.
+ */
+static witness find_witness(const sg_round *round, const sg_block *block, uint64_t heap,
+                            uint32_t code)
 {
-    size_t stride = sg_recent_stride(witnesses->recent.shape);
-    return (int32_t)(witness.plane * stride) - (witness.distance + 7) / 8;
+    const sg_fast *fast = round->fast;
+    const sg_code_shares *shares = fast->witnesses.shares.data;
+    int16_t value = (int16_t)sg_value_of(block->colours, heap, code, false);
+    uint64_t furthest = sg_min(block->first / 2, REACH), most_frequent = 0;
+    witness best = {0};
+    unsigned choices = CHOICES;
+    for (size_t index = 0;
+         choices && index < fast->take_count && best.steps < SG_MOST_AT_ONCE / 1024; index++) {
+        uint64_t take = sg_take(fast, index);
+        if (take >= furthest)
+            break;
+        sg_pairs pairs =
+            sg_pairs_of(round, heap - take, sg_max(NEA100, take + 1) - take, furthest - take);
+        for (; choices; choices--) {
+            size_t at = round->loops->find_xor(pairs, value);
+            best.steps += (int64_t)(pairs.count - at) / 16 + LEAST_EFFORT;
+            if (!at)
+                break;
+            pairs.count = at - 1;
+            uint64_t distance = furthest - at;
+            uint32_t larger = (uint32_t)pairs.b[at - 1], plane = sg_code_of(block->colours, larger);
+            if (plane < block->witnessed && sg_is_common(block->colours, heap - distance, larger) &&
+                shares[plane].common > most_frequent) {
+                most_frequent = shares[plane].common;
+                best.plane = plane;
+                best.distance = (uint32_t)distance;
+            }
+        }
+    }
+    return best;
 }
 
-static unsigned shift_of(sg_witness witness) { return (8U - witness.distance % 8) % 8; }
+/* Adds a witness to a list, and to what that covers of the block at `origin`. */
+static void keep(witness found, sg_shifts *list, const uint8_t *origin, uint8_t *covered)
+{
+    size_t stride = sg_recent_stride(shape_of(0));
+    int32_t offset = (int32_t)(found.plane * stride) - (int32_t)((found.distance + 7) / 8);
+    unsigned shift = (8U - found.distance % 8) % 8;
+    /* A full list keeps its first half, and the second half turns over. */
+    size_t slot = list->counts[shift] < SG_SHIFT_SLOTS
+                      ? list->counts[shift]++
+                      : SG_SHIFT_SLOTS / 2 + found.distance / 8 % (SG_SHIFT_SLOTS / 2);
+    list->offsets[shift][slot] = offset;
+    sg_or_shifted(covered, origin + offset, shift, SG_COVER_BYTES);
+}
 
-int64_t sg_witnesses_fill(const sg_round *round, sg_block *block, size_t job, size_t jobs)
+typedef struct {
+    size_t count, first;
+} gaps;
+
+static gaps gaps_in(const uint8_t *covered, size_t heaps)
+{
+    gaps found = {0};
+    for (size_t word = (heaps + 63) / 64; word--;) {
+        uint64_t bits = ~sg_word_of(covered + 8 * word) & ~sg_bits_from(heaps, 64 * word);
+        found.count += sg_bit_count(bits);
+        if (bits)
+            found.first = 64 * word + sg_low_bit(bits);
+    }
+    return found;
+}
+
+/* Finds witnesses for a code while its uncovered heaps would cost more. Returns the steps taken. */
+static int64_t learn(const sg_round *round, const sg_block *block, const uint8_t *origin,
+                     uint32_t code)
 {
     const sg_witnesses *witnesses = &round->fast->witnesses;
-    const sg_shifts *lists = witnesses->lists.data;
-    const uint8_t *origin = sg_recent_at(&witnesses->recent, block->first);
+    sg_witnessed *kept = (sg_witnessed *)witnesses->codes.data + code;
+    uint64_t needing = ((const sg_code_shares *)witnesses->shares.data)[code].needing;
+    uint8_t *covered = sg_covered(block, code);
     int64_t steps = 0;
-    for (size_t code = block->witnessed * job / jobs; code < block->witnessed * (job + 1) / jobs;
-         code++) {
-        round->loops->cover(sg_covered(block, code), origin, lists + code);
-        for (size_t shift = 0; shift < 8; shift++)
-            steps += 3 * lists[code].counts[shift] / 2 + 5;
+    if (kept->rest && --kept->rest)
+        return 0;
+    while (steps * (int64_t)block->witnessed < SG_MOST_AT_ONCE / 2) {
+        gaps left = gaps_in(covered, block->heaps);
+        if (left.count * needing * kept->effort < (uint64_t)PATIENCE * WHOLE)
+            break;
+        witness found = find_witness(round, block, block->first + left.first, code);
+        steps += found.steps + 30;
+        if (!found.distance) {
+            kept->rest = (uint32_t)(found.steps / 100 + 1); /* so that failures cost little */
+            break;
+        }
+        kept->effort = (3 * kept->effort + (uint32_t)(found.steps / CHOICES)) / 4;
+        keep(found, &kept->list, origin, covered);
     }
     return steps;
 }
 
-void sg_witnesses_summarise(sg_witnesses *witnesses, sg_block *block)
+/* ---- Covering ---- */
+
+int64_t sg_witnesses_fill(const sg_round *round, sg_block *block, size_t job, size_t jobs)
+{
+    const sg_witnesses *witnesses = &round->fast->witnesses;
+    const sg_witnessed *codes = witnesses->codes.data;
+    const uint8_t *origin = sg_recent_at(&witnesses->recent, block->first);
+    int64_t steps = 0;
+    /* Another core may just have written the latest heaps, and one miss at a time would be slow. */
+    const uint8_t *latest = sg_recent_at(&witnesses->recent, block->known - 1);
+    for (size_t plane = 0; job + 1 == jobs && plane < block->witnessed; plane++)
+        sg_prefetch(latest + plane * sg_recent_stride(shape_of(0)));
+    for (size_t code = block->witnessed * job / jobs; code < block->witnessed * (job + 1) / jobs;
+         code++) {
+        round->loops->cover(sg_covered(block, code), origin, &codes[code].list);
+        for (size_t shift = 0; shift < 8; shift++)
+            steps += codes[code].list.counts[shift] + 5;
+        steps += learn(round, block, origin, (uint32_t)code);
+    }
+    return steps;
+}
+
+void sg_witnesses_summarise(sg_block *block)
 {
     for (size_t word = 0; word < SG_BLOCK / 64; word++) {
         uint64_t sure = UINT64_MAX;
@@ -93,86 +214,4 @@ void sg_witnesses_summarise(sg_witnesses *witnesses, sg_block *block)
             sure &= covered;
         }
     }
-    int32_t *debts = witnesses->debts.data;
-    for (size_t code = 0; code < block->witnessed; code++)
-        debts[code] = debts[code] < 0 ? debts[code] : 0;
-}
-
-/* ---- Learning ---- */
-
-/* A witness's smaller part is below half of every later rest, so that its two parts always differ.
-   Its distance is 0 if none is found. */
-static sg_witness find_witness(const sg_round *round, const sg_block *block, uint64_t heap,
-                               uint32_t code, int64_t *steps)
-{
-    const sg_fast *fast = round->fast;
-    int16_t value = (int16_t)sg_value_of(block->colours, heap, code, false);
-    uint64_t furthest = sg_min(block->first / 2, FURTHEST), most_frequent = 0;
-    sg_witness best = {0};
-    unsigned choices = CHOICES;
-    for (size_t index = 0; choices && index < fast->take_count && *steps < SG_MOST_AT_ONCE / 1024;
-         index++) {
-        uint64_t take = sg_take(fast, index);
-        if (take >= furthest)
-            break;
-        sg_pairs pairs =
-            sg_pairs_of(round, heap - take, sg_max(NEAREST, take + 1) - take, furthest - take);
-        for (; choices; choices--) {
-            size_t at = round->loops->find_xor(pairs, value);
-            *steps += (int64_t)(pairs.count - at) / 16 + 20;
-            if (!at)
-                break;
-            pairs.count = at - 1;
-            uint64_t distance = furthest - at;
-            uint32_t larger = (uint32_t)pairs.b[at - 1], plane = sg_code_of(block->colours, larger);
-            if (plane < fast->witnesses.recent.used &&
-                sg_is_common(block->colours, heap - distance, larger) &&
-                sg_frequency(&fast->mask, plane) > most_frequent) {
-                most_frequent = sg_frequency(&fast->mask, plane);
-                best = (sg_witness){(uint16_t)code, (uint16_t)plane, (uint16_t)distance};
-            }
-        }
-    }
-    return best;
-}
-
-int64_t sg_witnesses_learn(const sg_round *round, sg_block *block, uint64_t heap, uint32_t code,
-                           int64_t steps)
-{
-    sg_witnesses *witnesses = &round->fast->witnesses;
-    uint32_t bits = block->colours.bits;
-    if (code >= block->witnessed || witnesses->learnt_count == SG_MOST_LEARNT ||
-        bits != witnesses->bits || bits != witnesses->recent.bits ||
-        bits != round->fast->mask.colours.bits)
-        return 0;
-    int32_t *debt = (int32_t *)witnesses->debts.data + code;
-    *debt += (int32_t)sg_min((uint64_t)steps, 1 << 16);
-    if (*debt < PATIENCE)
-        return 0;
-    int64_t spent = 0;
-    sg_witness witness = find_witness(round, block, heap, code, &spent);
-    if (!witness.distance) {
-        *debt = (int32_t)(-8 * spent); /* so that failures add little to the searches */
-        return spent;
-    }
-    ((sg_witness *)witnesses->learnt.data)[witnesses->learnt_count++] = witness;
-    sg_or_shifted(sg_covered(block, code),
-                  sg_recent_at(&witnesses->recent, block->first) + offset_of(witnesses, witness),
-                  shift_of(witness), SG_COVER_BYTES);
-    return spent;
-}
-
-void sg_witnesses_keep(sg_witnesses *witnesses)
-{
-    const sg_witness *learnt = witnesses->learnt.data;
-    for (size_t i = 0; i < witnesses->learnt_count; i++) {
-        sg_shifts *list = (sg_shifts *)witnesses->lists.data + learnt[i].code;
-        unsigned shift = shift_of(learnt[i]);
-        /* A full list keeps its first half, and the second half turns over. */
-        size_t slot = list->counts[shift] < SG_SHIFT_SLOTS
-                          ? list->counts[shift]++
-                          : SG_SHIFT_SLOTS / 2 + learnt[i].distance / 8U % (SG_SHIFT_SLOTS / 2);
-        list->offsets[shift][slot] = offset_of(witnesses, learnt[i]);
-    }
-    witnesses->learnt_count = 0;
 }

@@ -64,13 +64,23 @@ static inline size_t sg_find_xor_plainly(sg_pairs pairs, int16_t value)
     return stop;
 }
 
+/* Marks the four 16-bit values of a word, whose order does not matter. */
+static inline void sg_mark_four(uint64_t values, uint8_t *row)
+{
+    row[(uint16_t)values] = row[(uint32_t)values >> 16] = 1;
+    row[(uint16_t)(values >> 32)] = row[values >> 48] = 1;
+}
+
 static inline void sg_mark_xors_plainly(sg_pairs pairs, uint8_t *row)
 {
     size_t i = 0;
-    for (; i + 4 <= pairs.count; i += 4) { /* the order of the four in a word does not matter */
-        uint64_t xors = sg_load(pairs.a + i) ^ sg_load(pairs.b + i);
-        row[(uint16_t)xors] = row[(uint32_t)xors >> 16] = 1;
-        row[(uint16_t)(xors >> 32)] = row[xors >> 48] = 1;
+    /* Loads go in a batch, since one may have to wait for the address of every store before it. */
+    for (; i + 16 <= pairs.count; i += 16) {
+        uint64_t xors[4];
+        for (size_t k = 0; k < 4; k++)
+            xors[k] = sg_load(pairs.a + i + 4 * k) ^ sg_load(pairs.b + i + 4 * k);
+        for (size_t k = 0; k < 4; k++)
+            sg_mark_four(xors[k], row);
     }
     for (; i < pairs.count; i++)
         row[(uint16_t)pairs.a[i] ^ (uint16_t)pairs.b[i]] = 1;
@@ -116,8 +126,30 @@ typedef struct {
     unsigned marks_a_step, bytes_a_step; /* the speeds of `mark_xors` and `or_groups` */
 } sg_loops;
 
+/* A kernel's table, from its own functions of the same names. */
+#define SG_LOOPS_BY_NAME \
+{ \
+    .copy_plane = copy_plane, \
+    .sieve = sieve, \
+    .sieve_near = sieve_near, \
+    .fill_buckets = fill_buckets, \
+    .min_of_max8 = min_of_max8, \
+    .min_of_max32 = min_of_max32, \
+    .lagged_min_of_max = lagged_min_of_max, \
+    .cover = cover, \
+    .or_groups = or_groups, \
+    .flip = flip, \
+    .find_xor = find_xor, \
+    .mark_xors = mark_xors, \
+    .marks_a_step = MARKS_A_STEP, \
+    .bytes_a_step = BYTES_A_STEP, \
+}
+
+/* A loop that only moves vectors is unrolled first, or GCC makes it a slow copy through memory. */
+#define SG_UNROLLED _Pragma("GCC unroll 16")
+
 const sg_loops *sg_loops_of(sg_kernel kernel);
 
-extern const sg_loops sg_portable_loops, sg_avx2_loops;
+extern const sg_loops sg_portable_loops, sg_avx2_loops, sg_avx512_loops;
 
 #endif

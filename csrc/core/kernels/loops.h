@@ -1,7 +1,7 @@
 /* The inner loops in portable C, written to vectorise.
 
-   Each kernel's file includes this once, with SG_TARGET naming its instruction set and SG_LOOPS
-   its table, so the kernels share one source but for what a file supplies itself. */
+   The portable and AVX2 kernels each include this once, with SG_TARGET naming the instruction set
+   and SG_LOOPS the table, so they share one source but for what a file supplies itself. */
 #include "../base/bits.h"
 #include "../base/bytes.h"
 #include "kernels.h"
@@ -193,19 +193,4 @@ static uint32_t mark_xors(sg_pairs pairs, uint8_t *row, uint32_t first, uint32_t
 }
 #endif
 
-const sg_loops SG_LOOPS = {
-    .copy_plane = copy_plane,
-    .sieve = sieve,
-    .sieve_near = sieve_near,
-    .fill_buckets = fill_buckets,
-    .min_of_max8 = min_of_max8,
-    .min_of_max32 = min_of_max32,
-    .lagged_min_of_max = lagged_min_of_max,
-    .cover = cover,
-    .or_groups = or_groups,
-    .flip = flip,
-    .find_xor = find_xor,
-    .mark_xors = mark_xors,
-    .marks_a_step = MARKS_A_STEP,
-    .bytes_a_step = BYTES_A_STEP,
-};
+const sg_loops SG_LOOPS = SG_LOOPS_BY_NAME;

@@ -8,12 +8,13 @@ from .arguments import flag, whole_number
 from .errors import LimitError
 from .text import show_count
 
-KERNELS = ("portable", "avx2")[: _core.BEST_KERNEL + 1]
+KERNELS = ("portable", "avx2", "avx512")[: _core.BEST_KERNEL + 1]
 
 
 def _chosen_kernel() -> int:
     name = os.environ.get("SPLITGAME_KERNEL") or KERNELS[-1]
-    if name == "avx512" and "avx2" in KERNELS:  # such processors run the AVX2 kernel
+    # Release 1.0.0 took this name on the first processors with AVX-512, which lack its byte shuffles.
+    if name == "avx512" and KERNELS[-1] == "avx2":
         name = "avx2"
     if name not in KERNELS:
         raise ValueError(

@@ -14,15 +14,12 @@ SG_TARGET static bool is_zero(__m256i bits) { return _mm256_testz_si256(bits, bi
 
 SG_TARGET static void store(void *to, __m256i bits) { _mm256_storeu_si256(to, bits); }
 
-/* A loop that only moves vectors is unrolled first, or GCC makes it a slow copy through memory. */
-#define UNROLLED _Pragma("GCC unroll 16")
-
 SG_TARGET static sg_sieved sieve(const uint8_t *open, uint8_t *left, const sg_sieve_plane *planes,
                                  size_t count, size_t lag)
 {
     enum { VECTORS = SG_SIEVE_BYTES / 32 };
     __m256i still[2 * VECTORS], any = _mm256_setzero_si256();
-    UNROLLED
+    SG_UNROLLED
     for (size_t k = 0; k < 2 * (size_t)VECTORS; k++)
         still[k] = load(open + 32 * k);
     uint32_t found[2] = {0};
@@ -40,7 +37,7 @@ SG_TARGET static sg_sieved sieve(const uint8_t *open, uint8_t *left, const sg_si
         for (size_t pile = 0; pile < 2; pile++)
             found[pile] |= plane->bit * !is_zero(closed[pile]);
     }
-    UNROLLED
+    SG_UNROLLED
     for (size_t k = 0; k < 2 * (size_t)VECTORS; k++) {
         store(left + 32 * k, still[k]);
         any = _mm256_or_si256(any, still[k]);
@@ -138,16 +135,16 @@ SG_TARGET static void or_groups(uint8_t *rows, uint32_t plane, const uint8_t *or
     for (const sg_group *group = groups; group < groups + count; group++) {
         uint8_t *row = rows + (size_t)(group->row ^ plane) * SG_GROUP_BYTES;
         __m256i sum[VECTORS];
-        UNROLLED
+        SG_UNROLLED
         for (size_t k = 0; k < VECTORS; k++)
             sum[k] = load(row + 32 * k);
         for (size_t i = group->first; i < group->stop; i++) {
             const uint8_t *bytes = origin - distances[i];
-            UNROLLED
+            SG_UNROLLED
             for (size_t k = 0; k < VECTORS; k++)
                 sum[k] = _mm256_or_si256(sum[k], load(bytes + 32 * k));
         }
-        UNROLLED
+        SG_UNROLLED
         for (size_t k = 0; k < VECTORS; k++)
             store(row + 32 * k, sum[k]);
     }

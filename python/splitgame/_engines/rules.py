@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from .. import _core
 from .._base.arguments import Axes, Kind, Position
 from .._base.errors import LimitError
-from .._base.settings import require_bytes, settings
+from .._base.settings import require_bytes, settings, too_many
 from .._base.text import show
 from .._base.work import (
     Budget,
@@ -23,6 +23,7 @@ from .._base.work import (
     run,
     saved_array,
 )
+from .census import reaches_more_than
 from .programs import Box, Program, SharedLoop, new_solver
 from .tables import new_grid
 
@@ -30,6 +31,7 @@ LARGEST_PILE = 2**62
 
 _FIRST_PATIENCE = 512  # positions outside the box
 _CELLS_A_POSITION = 64  # a position in the hash table costs about as much as so many cells
+_STEPS_BEFORE_CENSUS = 10**9
 _SOLVED = 2  # what the core adds to an answer
 
 
@@ -113,13 +115,23 @@ class Answers:
         return move if move[0] >= 0 else None
 
     def _search(self, position: Position, solve: Task) -> int:
-        """A box may hold more positions than a search may. It then gets only a few seconds."""
-        budget = Budget()
+        """A box may hold more positions than a search may. It then gets only a few seconds.
+
+        Without such a box, a search of positions with many moves is slow to meet its limit. So
+        after a second or two, the positions in reach are counted.
+        """
+        budget, until_census = Budget(), _STEPS_BEFORE_CENSUS
 
         def task(cursor: int, work: Slice) -> tuple[int, int]:
+            nonlocal until_census
             status, cursor = solve(cursor, work)
             if status == _core.MORE and math.prod(self._box) > work.max_positions:
                 budget.spend(work.steps)
+            elif status == _core.MORE and until_census > 0:
+                until_census -= work.steps
+                if until_census <= 0 and self._outgrows(position, work.max_positions):
+                    self._forget()
+                    raise too_many("the search")
             return status, cursor
 
         try:
@@ -132,6 +144,10 @@ class Answers:
                 f"{settings.max_positions:,}, and was not done in a few seconds; ask for a table, "
                 "or raise the limit with splitgame.configure(max_positions=...)"
             ) from None
+
+    def _outgrows(self, position: Position, most: int) -> bool:
+        is_large = math.prod(self._box_of(position)) > most
+        return is_large and reaches_more_than(self._program, position, most)
 
     def table(self, axes: Axes) -> NDArray[Any]:
         """A table's array."""

@@ -29,6 +29,7 @@ int to_u64(PyObject *object, void *number);
 int to_size(PyObject *object, void *size);
 int to_slice(PyObject *object, void *slice);
 int to_window(PyObject *object, void *window);
+int to_split_rule(PyObject *object, void *rule);
 /* It borrows from the bytes objects in the tuple, which the caller's arguments keep alive. */
 int to_heap_rule(PyObject *object, void *rule);
 

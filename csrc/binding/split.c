@@ -5,7 +5,7 @@
 
 SOLVER_CAPSULE(split)
 
-static int to_split_rule(PyObject *object, void *rule)
+int to_split_rule(PyObject *object, void *rule)
 {
     uint64_t min_part = 0;
     int unequal = 0, misere = 0;

@@ -48,20 +48,15 @@ static uint64_t last_pile(sg_window axis) { return axis.first + (axis.count - 1)
 static PyObject *split_run_summaries(PyObject *Py_UNUSED(module), PyObject *args)
 {
     sg_split_rule rule;
-    int unequal = 0, misere = 0;
     sg_window piles;
     Py_buffer out;
     size_t cursor = 0;
     sg_slice slice;
-    if (!PyArg_ParseTuple(args, "(O&pp)O&w*O&O&", to_u64, &rule.min_part, &unequal, &misere,
-                          to_window, &piles, &out, to_size, &cursor, to_slice, &slice))
+    if (!PyArg_ParseTuple(args, "O&O&w*O&O&", to_split_rule, &rule, to_window, &piles, &out,
+                          to_size, &cursor, to_slice, &slice))
         return NULL;
-    rule.unequal = unequal;
-    rule.misere = misere;
     sg_status status = SG_STOPPED;
-    if (require(rule.min_part && rule.min_part <= (uint64_t)1 << 40 &&
-                    window_below(piles, (uint64_t)INT32_MAX + 1) &&
-                    piles.count <= int32_count(out) / 3,
+    if (require(window_below(piles, (uint64_t)INT32_MAX + 1) && piles.count <= int32_count(out) / 3,
                 "piles below 2**31, and room for their summaries"))
         WITHOUT_GIL(status = sg_split_run_summaries(rule, piles, out.buf, &cursor, &slice));
     PyBuffer_Release(&out);

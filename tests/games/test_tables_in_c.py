@@ -3,13 +3,15 @@
 import itertools
 import tracemalloc
 
+import numpy as np
 import oracle
 import pytest
 from agreement import assert_tables_agree
 
 import splitgame
-from splitgame import GrundysGame, Nim, Octal, SplitGame, Subtraction, Wythoff
+from splitgame import GrundysGame, Nim, Octal, SplitGame, Subtraction, Wythoff, _core
 from splitgame._base import listing
+from splitgame._base.work import Slice
 from splitgame._engines import heap_tables
 
 METHODS = {"win": "is_winning", "grundy": "grundy", "remoteness": "remoteness", "move": "best_move"}
@@ -151,3 +153,12 @@ def peak(work):
         return tracemalloc.get_traced_memory()[1]
     finally:
         tracemalloc.stop()
+
+
+@pytest.mark.parametrize("min_part", [0, 2**40 + 1])
+def test_the_core_refuses_a_bad_split_rule_alike_in_tables_and_recurrences(min_part):
+    rule, work = (min_part, False, False), Slice(1000, 1000, 1000, 1, 0)
+    with pytest.raises(ValueError, match="a min_part from 1"):
+        _core.split_run_summaries(rule, (1, 1, 1), np.zeros(3, np.int32), 0, work)
+    with pytest.raises(ValueError, match="a min_part from 1"):
+        _core.split_new(rule, _core.WINS)

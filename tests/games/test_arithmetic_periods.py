@@ -78,6 +78,23 @@ def test_the_theorem_refuses_the_pattern_of_another_code(code, other):
     assert SaltusTheorem(ruleset_of(TakeAndBreak(other)).for_core)(guess, values) is None
 
 
+@pytest.mark.parametrize(
+    ("code", "guess", "first_wrong"),
+    [
+        pytest.param("0.D7", Guess(0, 2, 1), 5, id="a move keeps the value"),
+        pytest.param("0.B8{3!,4}", Guess(5, 4, 2), 16, id="a marked move keeps the value"),
+        pytest.param("C.0E", Guess(1, 1, 1), 9, id="a lower value is missed"),
+    ],
+)
+def test_each_condition_refuses_a_false_pattern_that_the_other_lets_pass(code, guess, first_wrong):
+    game, (start, period, saltus) = TakeAndBreak(code), guess
+    values = solved(game, start + period).tolist()
+    while len(values) < 200:
+        values.append(values[-period] + saltus)
+    assert np.flatnonzero(solved(game, 200) != values)[0] == first_wrong
+    assert SaltusTheorem(ruleset_of(game).for_core)(guess, np.array(values, np.uint32)) is None
+
+
 @pytest.mark.parametrize("seed", SEEDS)
 def test_a_proved_pattern_of_a_random_code_goes_on(seed):
     chance = random.Random(seed)

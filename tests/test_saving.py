@@ -15,7 +15,6 @@ import pytest
 import splitgame
 from splitgame import CustomGame, Nim, Octal, SplitGame, Subtraction, Wythoff, load
 from splitgame._base import archive, work
-from splitgame._game import solver_of
 
 
 @pytest.fixture
@@ -111,7 +110,7 @@ def test_an_interrupted_run_goes_on_in_another_process(path, settings, slices):
         game.grundy_table(10**8)
     slices.left = math.inf
     game.save(path)
-    reached = len(solver_of(game).state()["values.heaps"])
+    reached = len(game._solver.state()["values.heaps"])
     assert reached > 2000
     script = (
         f"import splitgame as s; s.load(p := {str(path)!r}).grundy_table({2 * reached}).save(p)"
@@ -125,7 +124,7 @@ def test_a_game_of_ones_own_needs_its_function(path):
     answer = game.remoteness(500)
     game.save(path)
     loaded = load(path, moves=taking(1, 3, 4))
-    assert solver_of(loaded).state().keys() == solver_of(game).state().keys()
+    assert loaded._solver.state().keys() == game._solver.state().keys()
     assert loaded.remoteness(500) == answer
     with pytest.raises(ValueError, match=r"pass the function .* as moves="):
         load(path)

@@ -401,9 +401,9 @@ def fewest_moves(game: Game, position: Position) -> int:
     return game._solver.shortest_line(position)
 
 
-def solver_of(game: Game) -> Solver[Ruleset]:
-    """The solver of a game, for saving and restoring its work."""
-    return game._solver
+def is_winning_checked(game: Game) -> Callable[[Position], bool]:
+    """`game.is_winning`, for positions that are checked already."""
+    return game._answers.is_winning
 
 
 def restore_work(game: Game, state: State) -> None:

@@ -314,3 +314,21 @@ def test_answers_before_a_position_past_the_limits_are_kept(command, tmp_path):
     status, out, err = command("solve", "--game", "take:squares", "--file", path)
     assert (status, out) == (2, "Bob\n")
     assert "line 3: a heap of" in err
+
+
+def test_plain_positions_are_not_checked_one_by_one(command, tmp_path, monkeypatch):
+    path = tmp_path / "positions.txt"
+    path.write_text(rows("{} {}"))
+    monkeypatch.setattr(type(shape_of(SplitGame())), "position", None)
+    assert command("solve", "--file", path) == (0, "Alice\nBob\nAlice\n", "")
+
+
+def test_a_row_gives_each_game_of_a_sum_one_pile(command, tmp_path):
+    (tmp_path / "rules.py").write_text("from splitgame import Nim\nboth = Nim() + Nim()\n")
+    (tmp_path / "rows.txt").write_text("3 4\n3 3\n")
+    solve = "solve", "--game", tmp_path / "rules.py:both", "--file", tmp_path / "rows.txt"
+    assert command(*solve) == (0, "Alice\nBob\n", "")
+    first = json.loads(command(*solve, "--json").out.splitlines()[0])
+    assert (first["position"], first["best_move"]) == ([[3], [4]], [[3], [3]])
+    (tmp_path / "rows.txt").write_text("3 4\n3 3 3\n")
+    assert "line 2: this Sum takes one position for each" in command(*solve).err

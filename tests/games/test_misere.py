@@ -14,7 +14,7 @@ from heap_oracle import KNOWN, Misere, code_remains, random_code, sibert_conway_
 import splitgame
 from splitgame import HeapGame, LimitError, Nim, Octal, SplitGame, Subtraction, Sum, TakeAndBreak
 from splitgame._engines.quotients import Moves, Quotients
-from splitgame._game import ruleset_of, solver_of
+from splitgame._game import ruleset_of
 from splitgame._games.heap_misere import SearchSize
 from splitgame._results.quotient import MisereQuotient
 
@@ -186,7 +186,7 @@ def test_a_quotient_that_meets_its_limit_leaves_the_answer_to_the_search(setting
 def test_the_bound_on_a_search_is_a_lower_one(code, heaps):
     game = Octal(code, misere=True)
     game.remoteness(heaps)
-    met = splitgame._core.search_count(solver_of(game).search._solver)
+    met = splitgame._core.search_count(game._solver.search._solver)
     assert 1 < SearchSize(ruleset_of(game)).of(heaps) <= met
 
 
@@ -237,13 +237,13 @@ def test_a_saved_quotient_is_verified_again(tmp_path, settings):
 @pytest.mark.parametrize("name", ["products", "lost", "elements"])
 def test_an_altered_quotient_is_refused(name):
     KAYLES.misere_quotient()
-    saved = solver_of(KAYLES).quotients.state()
+    saved = KAYLES._solver.quotients.state()
     chance = random.Random(name)
     for _ in range(8):
         altered = saved[name].copy()
         altered.flat[chance.randrange(altered.size)] ^= True
         with pytest.raises(ValueError, match="malformed"):
-            solver_of(Octal("0.77")).quotients.restore(saved | {name: altered})
+            Octal("0.77")._solver.quotients.restore(saved | {name: altered})
 
 
 def test_a_misere_sum_is_searched():

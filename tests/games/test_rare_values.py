@@ -8,14 +8,13 @@ import pytest
 
 from splitgame import GrundysGame, Octal, _core
 from splitgame._engines.sequence import NimSequence
-from splitgame._game import solver_of
 
 PERIODS = oracle.PUBLISHED["periods"]
 
 
 def values(game, size, kind):
     """Every heap by the recurrence, with no period to cut it short."""
-    return NimSequence(kind, solver_of(game).rule_for, periodic=False).read(range(size + 1))
+    return NimSequence(kind, game._solver.rule_for, periodic=False).read(range(size + 1))
 
 
 def random_codes(count):

@@ -227,7 +227,7 @@ def test_a_saved_game_keeps_its_work(kind, moves, options, tmp_path):
     expected, wins = values(game), np.asarray(game.win_table(12))
     game.save(tmp_path / "game.npz")
     loaded = splitgame.load(tmp_path / "game.npz", moves=moves)
-    before, after = (splitgame._game.solver_of(one).state() for one in (game, loaded))
+    before, after = (one._solver.state() for one in (game, loaded))
     assert sum(np.count_nonzero(array) for array in before.values()) >= 12
     assert all(np.array_equal(array, after[name]) for name, array in before.items())
     assert values(loaded) == expected

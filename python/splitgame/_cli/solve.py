@@ -11,7 +11,7 @@ from .._base.errors import LimitError
 from .._base.player import nickname
 from .._base.progress import Progress
 from .._base.text import counted, digits, in_full
-from .._game import Game, fewest_moves, shape_of
+from .._game import Game, fewest_moves, is_winning_checked, shape_of
 from . import position_file
 from .options import add_game_options, chosen_game, number
 
@@ -91,8 +91,10 @@ def _print_line(game: Game, position: Position) -> None:
 
 def _as_json(game: Game, position: Position) -> str:
     # By hand, since the json module refuses numbers past 4,300 digits.
-    def array(piles: Position | None) -> str:
-        return "null" if piles is None else f"[{', '.join(map(digits, piles))}]"
+    def array(piles: Position | int | None) -> str:
+        if isinstance(piles, int):
+            return digits(piles)
+        return "null" if piles is None else f"[{', '.join(map(array, piles))}]"
 
     winner, move = nickname(game.winner(*position)), game.best_move(*position)
     try:
@@ -120,14 +122,14 @@ def _solve_file(game: Game, options: argparse.Namespace) -> None:
     for note in found.notes:
         _note(note)
 
-    wins, names = game.is_winning, (nickname(2), nickname(1))
+    wins, names = is_winning_checked(game), (nickname(2), nickname(1))
     with Progress("the positions", len(found.positions)) as progress:
         for start in range(0, len(found.positions), _BATCH):
             answers = []
             try:
                 for position in found.positions[start : start + _BATCH]:
                     answers.append(
-                        _as_json(game, position) if options.json else names[wins(*position)]
+                        _as_json(game, position) if options.json else names[wins(position)]
                     )
             except LimitError as error:
                 raise LimitError(f"line {found.lines[start + len(answers)]}: {error}") from None

@@ -127,13 +127,15 @@ def read(
 
 
 def _check_positions(found: Positions, shape: Shape, *, has_columns: bool) -> None:
+    """Leave only positions that a solver can take as they are."""
     lengths = set(map(len, found.positions))
     least = min(itertools.chain.from_iterable(found.positions), default=shape.min_pile)
-    if least >= shape.min_pile and (not shape.piles or lengths <= {shape.piles}):
+    fit = lengths <= {shape.piles} if shape.piles else 0 not in lengths
+    if least >= shape.min_pile and fit and not shape.is_sum:
         return
-    for line, position in zip(found.lines, found.positions, strict=True):
+    for row, (line, position) in enumerate(zip(found.lines, found.positions, strict=True)):
         try:
-            shape.position(position)
+            found.positions[row] = shape.position(position)
         except (TypeError, ValueError) as error:
             extra = shape.piles and len(position) > shape.piles and not has_columns
             mend = "; name the piles with --columns" if extra else ""

@@ -12,11 +12,12 @@ _BREAKS = "it breaks a heap into several"
 
 def _faults(heap: Expr, left: Expr, move: Yield) -> Block:
     """Where a move does not leave one smaller heap at most."""
-    tests = {"it leaves a heap that is no smaller": algebra.at_least(left, heap)}
+    tests: dict[str, Expr] = {}  # the first that holds is reported
     if len(move.piles) > 1:
         negative = (algebra.at_least(algebra.ZERO, part, 1) for part in move.piles)
         tests["it leaves a negative heap"] = algebra.apply(Op.ANY, *negative)
         tests[_BREAKS] = algebra.apply(Op.ALL, *(algebra.at_least(left, p, 1) for p in move.piles))
+    tests["it leaves a heap that is no smaller"] = algebra.at_least(left, heap)
     return sum((guarded(test, (Fail(why, move.place),)) for why, test in tests.items()), ())
 
 

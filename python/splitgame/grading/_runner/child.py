@@ -40,7 +40,7 @@ class Child:
         finally:
             for descriptor in (its_input, its_output, nowhere):
                 os.close(descriptor)
-        self._watch = Watch(self._process.tree)
+        self._watch = Watch(self._process.usage)
         # Windows cannot wait on a pipe for a limited time, so a thread does the reading.
         self._queue: queue.SimpleQueue[Reply | None] = queue.SimpleQueue()
         threading.Thread(target=self._read, daemon=True).start()

@@ -11,10 +11,10 @@ from . import launch
 from ._inside.launcher import CANNOT_RUN
 from ._inside.messages import Fault
 from .feedback import SetupError
-from .usage import Watch
+from .usage import LOOK_SECONDS, Watch
 
 _KEPT_ERRORS = 20_000  # bytes, from each end of stderr
-_FIRST_PAUSE, _LONGEST_PAUSE = 0.0005, 0.02
+_FIRST_PAUSE = 0.0005
 
 
 class Command(NamedTuple):
@@ -77,12 +77,12 @@ def run_command(command: Command, folder: Path, text: str, timeout: float) -> Ru
 
 
 def _wait(process: launch.Process, timeout: float, outputs: list[IO[bytes]]) -> Fault | None:
-    watch, start = Watch(process.tree), time.monotonic()
+    watch, start = Watch(process.usage), time.monotonic()
     watch.allow(timeout)
     while not process.poll():
         if fault := "output" if _is_flood(outputs) else watch.fault():
             return fault
-        time.sleep(min(max(_FIRST_PAUSE, (time.monotonic() - start) / 4), _LONGEST_PAUSE))
+        time.sleep(min(max(_FIRST_PAUSE, (time.monotonic() - start) / 4), LOOK_SECONDS))
     return None
 
 

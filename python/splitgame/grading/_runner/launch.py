@@ -4,6 +4,7 @@ import atexit
 import contextlib
 import json
 import os
+import shutil
 import socket
 import subprocess
 import sys
@@ -13,7 +14,7 @@ from typing import Any, NamedTuple, Protocol
 
 from ._inside.launcher import LONGEST_MESSAGE
 from .feedback import SetupError
-from .usage import Tree, memory_limit
+from .usage import Tree, Usage, memory_limit
 
 if sys.platform == "win32":
     from .windows import CREATE_SUSPENDED, JobObject
@@ -56,7 +57,9 @@ class Ending(NamedTuple):
 class Process(Protocol):
     """A process that was started. Once it has ended, nothing that it started is left."""
 
-    tree: Tree
+    @property
+    def usage(self) -> Usage:
+        """What it uses, with all that it started."""
 
     def poll(self) -> Ending | None:
         """How it ended, if it has."""
@@ -83,11 +86,14 @@ class _Spawned:
     """A process of its own from the start, as on Windows."""
 
     def __init__(self, job: Job, environment: dict[str, str]) -> None:
-        flags = 0
+        (name, *arguments), flags = _python(job.words) if job.is_python else job.words, 0
         if sys.platform == "win32":
             flags = CREATE_SUSPENDED | subprocess.CREATE_NEW_PROCESS_GROUP
+            # Windows would look from our folder and not the job's, and only for an .exe.
+            found = shutil.which(name) if Path(name).name == name else None
+            name = found or str(Path(job.folder, name))
         self._process = subprocess.Popen(
-            _python(job.words) if job.is_python else job.words,
+            [name, *arguments],
             stdin=job.stdin,
             stdout=job.stdout,
             stderr=job.stderr,
@@ -95,25 +101,23 @@ class _Spawned:
             env=environment,
             creationflags=flags,
         )
-        self.tree = Tree(self._process.pid)
         self._ending: Ending | None = None
         if sys.platform == "win32":
             try:
-                self._job = JobObject(self._process.pid, memory_limit())
+                self.usage = JobObject(self._process.pid, memory_limit())
             except OSError:
                 self._process.kill()
                 raise
+        else:
+            self.usage = Tree(self._process.pid)
 
     def poll(self) -> Ending | None:
         return None if self._process.poll() is None else self.kill()
 
     def kill(self) -> Ending:
         if self._ending is None:
-            if sys.platform == "win32":
-                seconds = self._job.close()
-            else:
-                self.tree.kill()
-                seconds = self.tree.seconds
+            seconds = self.usage.seconds()
+            self.usage.kill()
             self._ending = Ending(status=self._process.wait(), seconds=seconds)
         return self._ending
 
@@ -175,7 +179,7 @@ class _Forked:
         except OSError:  # the last student's code may have killed it
             self._pid = self._shared().ask(request, streams)["pid"]
         self._ending: Ending | None = None
-        self.tree = Tree(self._pid)
+        self.usage = Tree(self._pid)
 
     def _shared(self) -> _Launcher:
         with _Forked._lock:
@@ -198,9 +202,9 @@ class _Forked:
             try:
                 reply = self._own_launcher.ask({"pid": self._pid, "kill": kill}, [])
             except OSError:
-                self.tree.kill()
+                self.usage.kill()
                 reply = {"status": _LOST, "seconds": 0.0}
             if reply:
                 self._ending = Ending(**reply)
-                self.tree.kill_those_seen()
+                self.usage.kill_those_seen()
         return self._ending

@@ -18,6 +18,14 @@ _START_SECONDS = 1.0  # free in each run, since some languages start slowly
 _ERROR_LINE = re.compile(r"(?i)error|exception|assert|terminate|panic")
 _FRAME = re.compile(r"\((\w+\.java):(\d+)\)")
 _LARGEST_STATUS = 255  # Windows gives a crash a larger one
+# Named as the signal that the same mistake gives elsewhere, so that the feedback is the same.
+_WINDOWS_CRASHES = {
+    0xC0000005: "SIGSEGV",  # an access violation
+    0xC000001D: "SIGILL",
+    0xC0000094: "SIGFPE",  # an integer divided by zero
+    0xC00000FD: "SIGSEGV",  # a stack overflow
+    0xC0000409: "SIGABRT",
+}
 
 
 class Program:
@@ -109,7 +117,7 @@ def _fault(run: Run, built: Built) -> Outcome | None:
         return None
     ending = f"ended with exit status {run.status}"
     with contextlib.suppress(ValueError):
-        ending = f"crashed ({signal.Signals(-run.status).name})"
+        ending = f"crashed ({_WINDOWS_CRASHES.get(run.status) or signal.Signals(-run.status).name})"
     said = said or "".join(lines[-1:]).strip()[:200]
     return Outcome(
         fault="status", detail=f"{ending}: {said}" if said else ending, where=_where(run, built)

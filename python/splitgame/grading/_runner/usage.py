@@ -4,14 +4,16 @@ import contextlib
 import functools
 import os
 import time
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol, TypeVar
 
 from ._inside.allowance import LEAST_SHARE, PATIENCE, Allowance
 from ._inside.messages import Fault
 from .feedback import SetupError
 
-LOOK_SECONDS = 0.1  # between looks at a process
+LOOK_SECONDS = 0.01  # between looks at its memory, which can grow by a gigabyte in a second
+_TIMING_SECONDS = 0.1  # between looks at its processor time, and before the first of either
 _SEARCH_SECONDS = 0.5  # between searches for its descendants, which read every process
 TOTAL_TIMEOUTS = 12  # all the calls of one test may take as long as this many slow ones
 DEFAULT_TIMEOUT = 5.0
@@ -19,6 +21,8 @@ _SLOWEST_EXCHANGE = 0.05  # seconds for a message there and back, on a busy mach
 _MEMORY_BYTES = 2 * 2**30
 _MEMORY_VARIABLE = "SPLITGAME_MEMORY_MB"
 _CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
+
+_Reading = TypeVar("_Reading")
 
 
 class Total:
@@ -57,18 +61,48 @@ def _usual_memory_limit() -> int:
     return _MEMORY_BYTES
 
 
+class Usage(Protocol):
+    """What a process and its descendants use."""
+
+    def seconds(self) -> float:
+        """The processor time that they have taken."""
+
+    def memory(self) -> int:
+        """The bytes that they hold now."""
+
+
 class Tree:
     """A process and its descendants."""
 
     def __init__(self, pid: int) -> None:
-        self.seconds = 0.0
-        self.memory = 0
         self._pid = pid
         self._search_due = time.monotonic() + _SEARCH_SECONDS
         self._seen: dict[Any, float] = {}  # the processor time of each
 
-    def look(self) -> None:
-        """Bring `seconds` and `memory` up to date."""
+    def seconds(self) -> float:
+        """The processor time that they have taken."""
+        for process, seconds in self._read(lambda process: sum(process.cpu_times()[:2])).items():
+            self._seen[process] = max(self._seen[process], seconds)
+        return sum(self._seen.values())
+
+    def memory(self) -> int:
+        """The bytes that they hold now."""
+        return sum(self._read(lambda process: int(process.memory_info().rss)).values())
+
+    def kill(self) -> None:
+        """End them all."""
+        self._search_due = 0
+        self.seconds()
+        self.kill_those_seen()
+
+    def kill_those_seen(self) -> None:
+        """End those that a look has found."""
+        for process in self._seen:
+            with contextlib.suppress(Exception):  # psutil refuses an id that has been used again
+                process.kill()
+
+    def _read(self, gauge: Callable[[Any], _Reading]) -> dict[Any, _Reading]:
+        """A reading of each process that is still there."""
         # Only now, since most processes end before anybody looks.
         import psutil  # type: ignore[import-untyped, unused-ignore]
 
@@ -79,33 +113,20 @@ class Tree:
                 self._search_due = time.monotonic() + _SEARCH_SECONDS
                 for process in root.children(recursive=True):
                     self._seen.setdefault(process, 0.0)
-        self.memory = 0
+        readings = {}
         for process in self._seen:
             with contextlib.suppress(psutil.Error, OSError):
-                self._seen[process] = max(self._seen[process], sum(process.cpu_times()[:2]))
-                self.memory += process.memory_info().rss
-        self.seconds = sum(self._seen.values())
-
-    def kill(self) -> None:
-        """End them all."""
-        self._search_due = 0
-        self.look()
-        self.kill_those_seen()
-
-    def kill_those_seen(self) -> None:
-        """End those that a look has found."""
-        for process in self._seen:
-            with contextlib.suppress(Exception):  # psutil refuses an id that has been used again
-                process.kill()
+                readings[process] = gauge(process)
+        return readings
 
 
 class Watch:
     """Holds a process to its limits, from outside."""
 
-    def __init__(self, tree: Tree) -> None:
-        self._tree = tree
+    def __init__(self, usage: Usage) -> None:
+        self._usage = usage
         self._memory = memory_limit()
-        self._due = time.monotonic() + LOOK_SECONDS
+        self._memory_due = self._time_due = time.monotonic() + _TIMING_SECONDS
         self.allow(DEFAULT_TIMEOUT)
 
     def allow(self, seconds: float) -> None:
@@ -115,12 +136,14 @@ class Watch:
 
     def fault(self) -> Fault | None:
         """The limit that it has passed. Ask as often as you like."""
-        if time.monotonic() < self._due:
+        if time.monotonic() >= self._memory_due:
+            if self._usage.memory() > self._memory:
+                return "memory"
+            self._memory_due = time.monotonic() + LOOK_SECONDS / 2  # a wait may end early
+        if time.monotonic() < self._time_due:
             return None
-        self._tree.look()
-        self._due = time.monotonic() + LOOK_SECONDS
+        used = self._usage.seconds()
+        self._time_due = time.monotonic() + _TIMING_SECONDS
         if self._used_before is None:
-            self._used_before = self._tree.seconds
-        if self._tree.memory > self._memory:
-            return "memory"
-        return "time" if self._allowance.is_spent(self._tree.seconds - self._used_before) else None
+            self._used_before = used
+        return "time" if self._allowance.is_spent(used - self._used_before) else None

@@ -1,14 +1,19 @@
 """A job object of Windows: it caps the memory of a process and its descendants, and ends them."""
 
+import contextlib
 import ctypes
 import sys
+
+import psutil  # type: ignore[import-untyped, unused-ignore]
 
 assert sys.platform == "win32"
 
 CREATE_SUSPENDED = 0x4  # so that it starts nothing before it is in its job
-_EXTENDED_LIMITS, _ACCOUNTING = 9, 1
+_ACCOUNTING, _PROCESS_LIST, _EXTENDED_LIMITS = 1, 3, 9
 _LIMIT_JOB_MEMORY, _NO_CRASH_DIALOG, _KILL_ON_CLOSE = 0x200, 0x400, 0x2000
-_ALL_ACCESS = 0x1FFFFF
+_ALL_ACCESS, _SYNCHRONIZE = 0x1FFFFF, 0x100000
+_MOST_LISTED = 1024
+_DYING_MILLISECONDS = 5000
 _TICKS_PER_SECOND = 10**7
 
 _kernel = ctypes.WinDLL("kernel32", use_last_error=True)
@@ -43,10 +48,25 @@ class _Accounts(ctypes.Structure):
     )
 
 
+class _Members(ctypes.Structure):
+    """JOBOBJECT_BASIC_PROCESS_ID_LIST."""
+
+    _fields_ = (
+        ("assigned", ctypes.c_uint32),
+        ("listed", ctypes.c_uint32),
+        ("pids", ctypes.c_size_t * _MOST_LISTED),
+    )
+
+
 class JobObject:
-    """Holds a process that was created suspended, and lets it start. It ends with this process."""
+    """Holds a process that was created suspended, and lets it start. It ends with this process.
+
+    The job knows its members, orphans too. The process itself may do none of the work: a venv's
+    python.exe only starts the real one.
+    """
 
     def __init__(self, pid: int, memory: int) -> None:
+        self._threads: dict[int, float] = {}  # the processor time of each
         self._handle = ctypes.c_void_p(_required(_kernel.CreateJobObjectW(None, None)))
         flags = _LIMIT_JOB_MEMORY | _NO_CRASH_DIALOG | _KILL_ON_CLOSE
         limits = _Limits(flags=flags, job_memory=memory)
@@ -59,14 +79,42 @@ class JobObject:
         finally:
             _kernel.CloseHandle(process)
 
-    def close(self) -> float:
-        """End every process in it, and return the processor time that they took."""
-        accounts = _Accounts()
-        pointer, size = ctypes.byref(accounts), ctypes.sizeof(accounts)
-        _kernel.QueryInformationJobObject(self._handle, _ACCOUNTING, pointer, size, None)
+    def seconds(self) -> float:
+        """The processor time that its processes have taken."""
+        self._query(_ACCOUNTING, accounts := _Accounts())
+        if ticks := accounts.user + accounts.kernel:
+            return float(ticks) / _TICKS_PER_SECOND
+        # Wine keeps no accounts, and gives the caller's time for any process; only threads tell.
+        for pid in self._pids():
+            with contextlib.suppress(psutil.Error, OSError):
+                for thread, user, kernel in psutil.Process(pid).threads():
+                    self._threads[thread] = max(self._threads.get(thread, 0.0), user + kernel)
+        return sum(self._threads.values())
+
+    def memory(self) -> int:
+        """The bytes that its processes hold now."""
+        held = 0
+        for pid in self._pids():
+            with contextlib.suppress(psutil.Error, OSError):
+                held += psutil.Process(pid).memory_info().rss
+        return held
+
+    def kill(self) -> None:
+        """End its processes, and wait: until they are gone, their folder cannot be removed."""
+        handles = [_kernel.OpenProcess(_SYNCHRONIZE, False, pid) for pid in self._pids()]
         _kernel.TerminateJobObject(self._handle, 1)
         _kernel.CloseHandle(self._handle)
-        return float(accounts.user + accounts.kernel) / _TICKS_PER_SECOND
+        for process in map(ctypes.c_void_p, filter(None, handles)):
+            _kernel.WaitForSingleObject(process, _DYING_MILLISECONDS)
+            _kernel.CloseHandle(process)
+
+    def _pids(self) -> list[int]:
+        self._query(_PROCESS_LIST, members := _Members())
+        return list(members.pids[: members.listed])
+
+    def _query(self, kind: int, answer: ctypes.Structure) -> None:
+        pointer, size = ctypes.byref(answer), ctypes.sizeof(answer)
+        _kernel.QueryInformationJobObject(self._handle, kind, pointer, size, None)
 
 
 def _required(result: int | None) -> int:

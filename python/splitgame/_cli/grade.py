@@ -15,6 +15,7 @@ from ..grading._marking.download import Download, open_download
 from ..grading._marking.gradebook import Gradebook
 from ..grading._marking.layouts import LAYOUTS
 from ..grading._marking.marksheet import Marksheet
+from ..grading._marking.paths import scratch_folder
 from ..grading._marking.summary import summary
 from ..grading._runner.feedback import printable
 from .options import number
@@ -60,8 +61,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> None:
     """Mark what is not marked yet, and say how the class did."""
     try:
-        with tempfile.TemporaryDirectory(prefix="splitgame-", ignore_cleanup_errors=True) as name:
-            _grade(options, Path(name))
+        with scratch_folder(Path(tempfile.gettempdir())) as scratch:
+            _grade(options, scratch)
     except BrokenTestsError as error:
         _say("\n\n".join(error.tracebacks).splitlines(), is_error=True)
         raise

@@ -5,7 +5,6 @@ import hashlib
 import importlib.util
 import os
 import sys
-import tempfile
 from collections.abc import Collection, Mapping
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from dataclasses import replace
@@ -20,6 +19,7 @@ from .files import checksum, own_files
 from .layouts import Entry
 from .marker import Markers
 from .marksheet import Marksheet
+from .paths import scratch_folder
 from .record import Mark
 
 _PACKAGE = Path(__file__).parents[2]
@@ -101,9 +101,9 @@ class Course:
             return replace(blank, file=names or entry.folder, note=note)
 
         handed_in = [] if entry.folder else entry.files
-        with tempfile.TemporaryDirectory(dir=self._scratch, ignore_cleanup_errors=True) as place:
+        with scratch_folder(self._scratch) as place:
             try:
-                copy_work(entry, folder := Path(place, "submission"), self._tests / "rules.py")
+                copy_work(entry, folder := place / "submission", self._tests / "rules.py")
             except (OSError, ValueError) as error:
                 cause = getattr(error, "strerror", None) or error
                 return mark(handed_in, printable(f"It cannot be read: {cause}."))

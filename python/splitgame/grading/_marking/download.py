@@ -2,14 +2,16 @@
 
 import re
 import shutil
+import sys
 from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from ..._base.decoding import decoded
 from .._runner.files import files_in
-from .files import is_code, listing, unzip
+from .files import is_code, listing, own_files, unzip
 from .layouts import LAYOUTS, Entry, Reading, plain_entry
+from .paths import names_a_device, verbatim
 
 _CLASS_BYTES = 2**30
 _STUDENT_BYTES = 200 * 2**20
@@ -33,7 +35,7 @@ def open_download(
         levels = list(_levels(path, ours))
         plain = levels[0]
     elif path.is_file():
-        unzip(path, folder := scratch / path.stem, _CLASS_BYTES)
+        unzip(path, folder := verbatim(scratch) / path.stem, _CLASS_BYTES)
         levels = list(_levels(folder, ()))
         plain = levels[:2][-1]  # a zip of a folder holds that folder
     else:
@@ -94,7 +96,7 @@ def copy_work(entry: Entry, folder: Path, rules: Path) -> None:
     """
     if sum(file.stat().st_size for file in entry.files.values()) > _STUDENT_BYTES:
         raise ValueError(f"its files are larger than {_STUDENT_BYTES >> 20} MiB")
-    folder.mkdir()
+    (folder := verbatim(folder)).mkdir()
     zips = [name for name in entry.files if name.lower().endswith(".zip")]
     for name, file in entry.files.items():
         if name.strip("."):
@@ -108,3 +110,14 @@ def copy_work(entry: Entry, folder: Path, rules: Path) -> None:
         code = decoded(file.read_bytes()) if is_code(file.name) and not beside.exists() else ""
         if re.search(rf"(from|import) +{rules.stem}\b", code):
             shutil.copyfile(rules, beside)
+    if sys.platform == "win32":
+        _avoid_devices(folder)
+
+
+def _avoid_devices(folder: Path) -> None:
+    """Rename code such as con.py, if no other code could miss it by that name."""
+    code = {name: file for name, file in own_files(folder).items() if is_code(name)}
+    for name in filter(names_a_device, code):
+        if len(code) > 1 or names_a_device(name.rpartition("/")[0]):
+            raise ValueError(f"Windows keeps the name {name} for a device")
+        code[name].rename(code[name].with_name(f"_{code[name].name}"))

@@ -2,6 +2,7 @@
 
 import hashlib
 import lzma
+import sys
 import zipfile
 import zlib
 from collections.abc import Collection
@@ -56,8 +57,9 @@ def unzip(path: Path, folder: Path, most_bytes: int) -> None:
             if len(members) > _MOST_FILES:
                 raise ValueError(f"{path.name} holds more than {_MOST_FILES:,} files")
             folder.mkdir(parents=True, exist_ok=True)
+            owners: dict[int, str] = {}
             for member in members:
-                archive.extract(member, folder)
+                _claim(path, member.filename, Path(archive.extract(member, folder)), owners)
     except _DAMAGE as error:
         cause = "it has a password" if "encrypted" in str(error) else error
         raise ValueError(f"{path.name} cannot be unpacked: {cause}") from None
@@ -75,6 +77,17 @@ def _checked_name(path: Path, member: zipfile.ZipInfo) -> str:
     return name
 
 
+def _claim(path: Path, name: str, written: Path, owners: dict[int, str]) -> None:
+    """Refuse code that has replaced other code, as ann.py does Ann.py on Windows and macOS."""
+    if is_code(name):
+        name = PurePosixPath(name).as_posix()
+        if (owner := owners.setdefault(written.stat().st_ino, name)) != name:
+            raise ValueError(
+                f"{path.name} holds {show(owner)} and {show(name)}, "
+                "which are one name on this system"
+            )
+
+
 def checksum(data: bytes) -> str:
     """A short stand-in for some bytes."""
     return hashlib.sha256(data).hexdigest()
@@ -83,5 +96,13 @@ def checksum(data: bytes) -> str:
 def write_whole(path: Path, data: bytes) -> None:
     """Write a file whole or not at all, making its folder if need be."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    with written_whole(path) as file:
-        file.write(data)
+    try:
+        with written_whole(path) as file:
+            file.write(data)
+    except PermissionError:
+        if sys.platform == "win32" and path.is_file():
+            raise PermissionError(
+                f"{path} cannot be replaced. If it is open in Excel or another program, "
+                "close it and run the same command"
+            ) from None
+        raise

@@ -16,6 +16,7 @@ from .record import Result
 
 _START = f"from {__package__} import server; server.main()"
 _OPTIONS = "-p _splitgame_pytest -p no:cacheprovider -q --tb=short --color=no --maxfail=0"
+_NEW_GROUP = getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)  # Windows has no sessions
 
 
 class Markers:
@@ -76,6 +77,7 @@ class Markers:
                 stdout=subprocess.PIPE,
                 stderr=subprocess.DEVNULL,
                 start_new_session=True,  # Ctrl-C is for the parent: here it would cut a mark
+                creationflags=_NEW_GROUP,
             )
             self._processes.append(process)
             return process

@@ -11,6 +11,7 @@ from .._runner.feedback import printable
 from .download import Download
 from .files import checksum, write_whole
 from .layouts import Entry
+from .paths import names_a_device
 from .record import Mark, read_record
 
 # Where a spreadsheet would start a formula: also after a semicolon, which parts cells in much of
@@ -85,6 +86,7 @@ class Marksheet:
 
     def _feedback_file(self, key: str) -> Path:
         name = _NOT_IN_A_FILE_NAME.sub("_", key)
+        name = f"_{name}" if names_a_device(name) else name
         if name != key or len(os.fsencode(name)) > _LONGEST_NAME:
             name = f"{name[:50]}_{checksum(os.fsencode(key))[:8]}"
         return self.folder / f"{name}.txt"

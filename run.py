@@ -3,6 +3,8 @@
 python3 run.py solve 8 1    or any other splitgame command
 python3 run.py notebook     open the notebooks in JupyterLab
 python3 run.py test         run the tests; further arguments go to pytest
+
+With no C compiler, put the wheel of a release beside this file, and it is used instead.
 """
 
 import hashlib
@@ -15,10 +17,24 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+COMPILER = "Microsoft's C++ Build Tools" if os.name == "nt" else "a C compiler and Python's headers"
+NO_COMPILER = f"""
+Building splitgame needs {COMPILER}. Without them, download the wheel (.whl)
+for this system from the repository's releases, put it beside run.py, and run this again."""
 
 
-def fingerprint() -> str:
+def wheel_beside() -> "Path | None":
+    """The wheel to install in place of the sources, if there is one."""
+    wheels = sorted(ROOT.glob("splitgame-*.whl"))
+    if len(wheels) > 1:
+        sys.exit("Leave only one wheel beside run.py: " + ", ".join(w.name for w in wheels))
+    return wheels[0] if wheels else None
+
+
+def fingerprint(wheel: "Path | None") -> str:
     """A hash of everything that goes into the installed package."""
+    if wheel:
+        return hashlib.sha256(wheel.read_bytes()).hexdigest()
     digest = hashlib.sha256()
     sources = [
         *ROOT.glob("csrc/**/*"),
@@ -31,22 +47,31 @@ def fingerprint() -> str:
     return digest.hexdigest()
 
 
+def pip_install(*arguments: str) -> bool:
+    """Whether pip succeeds in the venv."""
+    pip = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
+    return subprocess.call([*pip, *arguments], cwd=ROOT, stdout=sys.stderr) == 0
+
+
 def install(extra: str) -> None:
     """Install the package with an extra, unless the venv has these very sources."""
-    stamp, sources = VENV / f"splitgame-{extra or 'base'}.stamp", fingerprint()
+    wheel = wheel_beside()
+    stamp, sources = VENV / f"splitgame-{extra or 'base'}.stamp", fingerprint(wheel)
     if PYTHON.exists() and stamp.exists() and stamp.read_text() == sources:
         return
-    print("Installing splitgame in .venv; this takes a minute the first time.", file=sys.stderr)
+    name = wheel.name if wheel else "splitgame"
+    print(f"Installing {name} in .venv; this takes a minute the first time.", file=sys.stderr)
     if not (PYTHON.exists() and any(VENV.glob("splitgame-*.stamp"))):
         failed = subprocess.call([sys.executable, "-m", "venv", str(VENV)])
         if failed:
             sys.exit("The venv could not be made. On Debian or Ubuntu, install python3-venv.")
     if not any(old.read_text() == sources for old in VENV.glob("splitgame-*.stamp")):
         shutil.rmtree(ROOT / "build", ignore_errors=True)  # setuptools would ship deleted files
-    target = f".[{extra}]" if extra else "."
-    pip = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check", target]
-    if subprocess.call(pip, cwd=ROOT, stdout=sys.stderr):
-        sys.exit("The installation failed; see above. It needs a C compiler and Python's headers.")
+        # pip would keep what it has, if that is of the wheel's version.
+        if wheel and not pip_install("--force-reinstall", "--no-deps", name):
+            sys.exit(f"{name} could not be installed; see above. Is it the wheel for this system?")
+    if not pip_install((name if wheel else ".") + (f"[{extra}]" if extra else "")):
+        sys.exit("The installation failed; see above." + ("" if wheel else NO_COMPILER))
     for old in VENV.glob("splitgame-*.stamp"):
         if old.read_text() != sources:
             old.unlink()

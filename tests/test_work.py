@@ -31,7 +31,7 @@ from splitgame import (
 )
 from splitgame._base import progress as _progress
 from splitgame._base import work as _work
-from splitgame._base.settings import KERNELS
+from splitgame._base.settings import KERNELS, _chosen_kernel
 
 
 def take_some(n):
@@ -266,9 +266,8 @@ def test_a_game_frees_its_solver_without_the_cycle_collector():
         gc.enable()
 
 
-@pytest.mark.skipif("avx2" not in KERNELS, reason="this processor has no AVX2")
-def test_avx512_is_another_name_for_the_avx2_kernel():
-    code = "from splitgame._base.settings import KERNELS, settings; print(KERNELS[settings.kernel])"
-    environment = {**os.environ, "SPLITGAME_KERNEL": "avx512"}
-    output = subprocess.check_output([sys.executable, "-c", code], env=environment, text=True)
-    assert output == "avx2\n"
+@pytest.mark.parametrize("best", range(1, len(KERNELS)))
+def test_asking_for_avx512_gives_the_best_vector_kernel(best, monkeypatch):
+    monkeypatch.setenv("SPLITGAME_KERNEL", "avx512")
+    monkeypatch.setattr("splitgame._base.settings.KERNELS", KERNELS[: best + 1])
+    assert _chosen_kernel() == best

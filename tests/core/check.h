@@ -35,6 +35,9 @@ void check_scenario(scenario scene);
 void check_on_threads(scenario scene);
 
 void test_kernels(void);
+void test_team(void);
+void test_periods(void);
+void test_recent(void);
 void test_split(void);
 void test_split_blocks(void);
 void test_sequences(void);

@@ -124,9 +124,17 @@ void check_scenario(scenario scene)
     passed++;
 }
 
+static void run(const char *name, void (*test)(void))
+{
+    current = name;
+    test();
+    passed++;
+}
+
 int main(int count, char **arguments)
 {
     threads_only = count > 1 && strcmp(arguments[1], "--threads") == 0;
+    run("team", test_team);
     test_sequences();
     test_split_blocks();
     if (!threads_only) {
@@ -137,9 +145,9 @@ int main(int count, char **arguments)
         test_misere();
         test_dots();
         test_automata();
-        current = "kernels";
-        test_kernels();
-        passed++;
+        run("periods", test_periods);
+        run("recent", test_recent);
+        run("kernels", test_kernels);
         printf("kernels run: %u of 3\n", sg_best_kernel() + 1U);
     }
     printf("%u passed, 0 failed\n", passed);

@@ -78,7 +78,8 @@ static inline void sg_or_shifted(uint8_t *restrict out, const uint8_t *restrict 
         sg_store(out + i, sg_load(out + i) | sg_load_shifted(set + i, shift));
 }
 
-/* A hint that a cache line will be read. Many such can be on their way from another core at once. */
+/* A hint that a cache line will be read. Many such can be on their way from another core at once.
+ */
 static inline void sg_prefetch(const void *line)
 {
 #ifdef __GNUC__

@@ -26,15 +26,18 @@ static bool recurs(const sg_terms *terms, uint64_t first, uint64_t stop)
 {
     const uint8_t *end = (const uint8_t *)terms->data + terms->count * terms->width - 8;
     const uint64_t last = sg_load(end);
-    for (size_t back = (size_t)first * terms->width; back < stop * terms->width; back += terms->width)
-        if (sg_load(end - back) == last && !memcmp(end - back - (SKIMMED - 8), end - (SKIMMED - 8), SKIMMED))
+    for (size_t back = (size_t)first * terms->width; back < stop * terms->width;
+         back += terms->width)
+        if (sg_load(end - back) == last &&
+            !memcmp(end - back - (SKIMMED - 8), end - (SKIMMED - 8), SKIMMED))
             return true;
     return false;
 }
 
 /* Most sequences have no period, and their last few terms show that far sooner than a hash can.
    Returns SG_DONE if they do, and otherwise leaves the phase or moves it on. */
-static sg_status skim(sg_terms terms, uint64_t window, uint64_t most, sg_proof *proof, sg_slice *slice)
+static sg_status skim(sg_terms terms, uint64_t window, uint64_t most, sg_proof *proof,
+                      sg_slice *slice)
 {
     uint64_t first = proof->scan.shift + 1, stop = sg_afford(first, most + 1, 1, slice);
     if (terms.outcomes || window * terms.width < SKIMMED || recurs(&terms, first, stop)) {

@@ -118,7 +118,7 @@ sg_status sg_planes_prepare(const sg_round *round, sg_block *block, sg_memory *m
         SG_TRY(sort_rare(planes, &fast->mask, memory, slice));
     planes->sorted_bits = block->colours.bits;
     return sg_recent_prepare(&planes->recent, memory, shape_of(fast), block->colours, round->values,
-                            block->known, block->first, SG_BLOCK, slice);
+                             block->known, block->first, SG_BLOCK, slice);
 }
 
 void sg_planes_release(sg_rare_planes *planes, sg_memory *memory)

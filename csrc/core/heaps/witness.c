@@ -5,8 +5,8 @@
 enum {
     REACH = 1 << 14,
     NEA100 = 2 * SG_BLOCK + 128, /* from this distance on, no read meets the heaps being solved */
-    PATIENCE = 300,               /* steps of searching in one block that are worth a new witness */
-    CHOICES = 6,                  /* splits of which the one with the most frequent code is kept */
+    PATIENCE = 300,              /* steps of searching in one block that are worth a new witness */
+    CHOICES = 6,                 /* splits of which the one with the most frequent code is kept */
     LEAST_EFFORT = 25,
     WHOLE = 1 << 16 /* the share of all heaps */
 };

@@ -75,29 +75,48 @@ SG_TARGET static sg_sieved sieve_near(uint8_t *open, const uint8_t *a, const uin
     return result;
 }
 
+/* One store serves a run of eight places. */
+SG_TARGET static void or_eight(uint8_t *bucket, const uint8_t *from)
+{
+    __m512i low = load(bucket), high = load(bucket + 64);
+    __m256i last = _mm256_loadu_epi64(bucket + 128);
+    SG_UNROLLED
+    for (size_t k = 0; k < 8; k++) {
+        low = _mm512_or_si512(low, load(from - k));
+        high = _mm512_or_si512(high, load(from - k + 64));
+        last = _mm256_or_si256(last, _mm256_loadu_epi64(from - k + 128));
+    }
+    store(bucket, low);
+    store(bucket + 64, high);
+    _mm256_storeu_epi64(bucket + 128, last);
+}
+
+/* In half vectors, since a bucket is aligned only to those, and is soon read again. */
+SG_TARGET static void or_one(uint8_t *bucket, const uint8_t *from)
+{
+    SG_UNROLLED
+    for (size_t k = 0; k < SG_BUCKET_BYTES; k += 32)
+        _mm256_storeu_epi64(bucket + k, _mm256_or_si256(_mm256_loadu_epi64(bucket + k),
+                                                        _mm256_loadu_epi64(from + k)));
+}
+
 SG_TARGET static void fill_buckets(uint8_t *buckets, uint8_t *used, const uint8_t *patterns,
                                    const uint8_t *set, size_t count)
 {
     _Static_assert(SG_BUCKET_BYTES == 160, "two vectors and a half");
-    for (size_t i = 0; i < count;) {
+    for (size_t i = 0, run = 1; i < count; i += run) {
         uint8_t pattern = patterns[i], *bucket = buckets + (size_t)pattern * SG_BUCKET_BYTES;
-        if (!pattern) {
-            i += i + 8 <= count && !sg_load(patterns + i) ? 8 : 1;
+        run = i + 8 <= count && sg_load(patterns + i) == SG_EACH_BYTE * pattern ? 8 : 1;
+        if (!pattern)
             continue;
+        if (!used[pattern]) {
+            used[pattern] = 1;
+            memset(bucket, 0, SG_BUCKET_BYTES);
         }
-        __mmask8 kept = used[pattern] ? 0xff : 0;
-        __m512i low = _mm512_maskz_loadu_epi64(kept, bucket);
-        __m512i high = _mm512_maskz_loadu_epi64(kept, bucket + 64);
-        __m256i last = _mm256_maskz_loadu_epi64(kept, bucket + 128);
-        for (; i < count && patterns[i] == pattern; i++) { /* one store serves the whole run */
-            low = _mm512_or_si512(low, load(set - i));
-            high = _mm512_or_si512(high, load(set - i + 64));
-            last = _mm256_or_si256(last, _mm256_loadu_epi64(set - i + 128));
-        }
-        store(bucket, low);
-        store(bucket + 64, high);
-        _mm256_storeu_epi64(bucket + 128, last);
-        used[pattern] = 1;
+        if (run == 1)
+            or_one(bucket, set - i);
+        else
+            or_eight(bucket, set - i);
     }
 }
 
@@ -125,8 +144,9 @@ SG_TARGET static int32_t min_of_max32(const int32_t *a, const int32_t *b, size_t
 {
     size_t odd = count % 16;
     __mmask16 first = (__mmask16)((1U << odd) - 1);
-    __m512i least = _mm512_max_epi32(_mm512_mask_loadu_epi32(_mm512_set1_epi32(INT32_MAX), first, a),
-                                     _mm512_maskz_loadu_epi32(first, b));
+    __m512i least =
+        _mm512_max_epi32(_mm512_mask_loadu_epi32(_mm512_set1_epi32(INT32_MAX), first, a),
+                         _mm512_maskz_loadu_epi32(first, b));
     for (size_t i = odd; i < count; i += 16)
         least = _mm512_min_epi32(least, _mm512_max_epi32(load(a + i), load(b + i)));
     return _mm512_reduce_min_epi32(least);

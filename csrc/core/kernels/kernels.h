@@ -127,23 +127,23 @@ typedef struct {
 } sg_loops;
 
 /* A kernel's table, from its own functions of the same names. */
-#define SG_LOOPS_BY_NAME \
-{ \
-    .copy_plane = copy_plane, \
-    .sieve = sieve, \
-    .sieve_near = sieve_near, \
-    .fill_buckets = fill_buckets, \
-    .min_of_max8 = min_of_max8, \
-    .min_of_max32 = min_of_max32, \
-    .lagged_min_of_max = lagged_min_of_max, \
-    .cover = cover, \
-    .or_groups = or_groups, \
-    .flip = flip, \
-    .find_xor = find_xor, \
-    .mark_xors = mark_xors, \
-    .marks_a_step = MARKS_A_STEP, \
-    .bytes_a_step = BYTES_A_STEP, \
-}
+#define SG_LOOPS_BY_NAME                                                                           \
+    {                                                                                              \
+        .copy_plane = copy_plane,                                                                  \
+        .sieve = sieve,                                                                            \
+        .sieve_near = sieve_near,                                                                  \
+        .fill_buckets = fill_buckets,                                                              \
+        .min_of_max8 = min_of_max8,                                                                \
+        .min_of_max32 = min_of_max32,                                                              \
+        .lagged_min_of_max = lagged_min_of_max,                                                    \
+        .cover = cover,                                                                            \
+        .or_groups = or_groups,                                                                    \
+        .flip = flip,                                                                              \
+        .find_xor = find_xor,                                                                      \
+        .mark_xors = mark_xors,                                                                    \
+        .marks_a_step = MARKS_A_STEP,                                                              \
+        .bytes_a_step = BYTES_A_STEP,                                                              \
+    }
 
 /* A loop that only moves vectors is unrolled first, or GCC makes it a slow copy through memory. */
 #define SG_UNROLLED _Pragma("GCC unroll 16")

@@ -13,7 +13,7 @@ KERNELS = ("portable", "avx2", "avx512")[: _core.BEST_KERNEL + 1]
 
 def _chosen_kernel() -> int:
     name = os.environ.get("SPLITGAME_KERNEL") or KERNELS[-1]
-    # Release 1.0.0 took this name on the first processors with AVX-512, which lack its byte shuffles.
+    # The first processors with AVX-512 lack its byte shuffles, and may still ask by this name.
     if name == "avx512" and KERNELS[-1] == "avx2":
         name = "avx2"
     if name not in KERNELS:

@@ -162,7 +162,8 @@ static int64_t learn(const sg_round *round, const sg_block *block, const uint8_t
     uint64_t needing = ((const sg_code_shares *)witnesses->shares.data)[code].needing;
     uint8_t *covered = sg_covered(block, code);
     int64_t steps = 0;
-    if (kept->rest && --kept->rest)
+    kept->rest -= kept->rest > 0;
+    if (kept->rest)
         return 0;
     while (steps * (int64_t)block->witnessed < SG_MOST_AT_ONCE / 2) {
         gaps left = gaps_in(covered, block->heaps);

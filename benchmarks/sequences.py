@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 from earlier import beside_earlier
 from measure import duration, heading, in_fresh_process, row, seconds
-from ways import WAYS, beside, each_way
+from ways import CORES, WAYS, beside, each_way, sharing
 
 import splitgame
 
@@ -36,9 +36,7 @@ def period(code: str) -> object:
 
 def compare(name: str, work: Callable[[], object], other: str, theirs: float) -> None:
     """Print a row: each way of running, against another's time."""
-    times = each_way(work)
-    gain = f"{times.one_thread / times.all_cores:.2f}×"
-    row(name, f"{other}: {duration(theirs)}", *beside(theirs, times), gain)
+    row(name, f"{other}: {duration(theirs)}", *beside(theirs, each_way(work)))
 
 
 def beside_scalar() -> None:
@@ -79,6 +77,19 @@ def beside_peer(peer: str) -> None:
         compare(f"the period of {code}", functools.partial(period, code), "peer", theirs)
 
 
+def cores() -> None:
+    """What more cores gain, beside the most that this machine lets them."""
+    heading("What the cores gain", "Work", "One thread", "All cores", "Gain", "Gain of runs apart")
+    for code, power in (("0.6", 20), ("grundy", 20), ("0.007", 17)):
+        one, shared, apart = sharing(functools.partial(table, code, 2**power))
+        gains = f"{one / shared:.2f}×", f"{CORES * one / apart:.2f}×"
+        row(f"{code} to 2**{power}", duration(one), duration(shared), *gains)
+    print(
+        "\nRuns apart are one for each core, at once, sharing nothing: the most that the machine "
+        "gives. Each time is the best of fifteen turns."
+    )
+
+
 def long_published() -> None:
     """The published results that take too long for the tests."""
     heading("Published results", "Result", "Time", "Agrees")
@@ -115,7 +126,7 @@ def growth() -> None:
 
 def main(peer: str | None = None) -> None:
     """Print the tables."""
-    heading("Nim-sequences", "Work", "Beside", *WAYS, "All cores against one")
+    heading("Nim-sequences", "Work", "Beside", *WAYS)
     beside_scalar()
     if peer:
         beside_peer(peer)
@@ -124,6 +135,7 @@ def main(peer: str | None = None) -> None:
         "built for this processor and told its mask. The peer is `analyze` of octal-games. Long "
         "runs of those are timed once; other times are the best of several runs from a new game."
     )
+    cores()
     beside_earlier(
         "A subtraction game with many takes", 'Subtraction("primes").grundy_table(2**20)'
     )

@@ -1,32 +1,51 @@
-"""Timing the same work on all cores, on one thread, and with the portable kernel."""
+"""Timing the same work on all cores, on one thread, and with each lesser kernel."""
 
-from collections.abc import Callable
-from typing import NamedTuple
+import functools
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 
 from measure import duration, seconds
 
-from splitgame._base.settings import settings
+from splitgame._base.settings import KERNELS, settings
 
-WAYS = ("All cores", "One thread", "Portable, all cores")
+CORES, BEST = settings.threads, settings.kernel
+_NAMES = {"portable": "Portable", "avx2": "AVX2"}
+WAYS = {"All cores": (CORES, BEST), "One thread": (1, BEST)} | {
+    f"{_NAMES[KERNELS[kernel]]}, all cores": (CORES, kernel) for kernel in reversed(range(BEST))
+}
 
-
-class Times(NamedTuple):
-    """The best seconds of each way."""
-
-    all_cores: float
-    one_thread: float
-    portable: float
+Work = Callable[[], object]
 
 
-def each_way(work: Callable[[], object]) -> Times:
-    """The ways take turns, so that a busy spell of the machine does not fall on one alone."""
-    cores, kernel, times = settings.threads, settings.kernel, []
-    for settings.threads, settings.kernel in 3 * ((cores, kernel), (1, kernel), (cores, 0)):
-        times.append(seconds(work, 1, budget=0.3))
-    settings.threads, settings.kernel = cores, kernel
-    return Times(*(min(times[way :: len(WAYS)]) for way in range(len(WAYS))))
+def _under(threads: int, kernel: int, work: Work) -> None:
+    settings.threads, settings.kernel = threads, kernel
+    work()
+    settings.threads, settings.kernel = CORES, BEST
 
 
-def beside(theirs: float, times: Times) -> list[str]:
+def _in_turns(works: Sequence[Work], turns: int) -> list[float]:
+    """The best seconds of each. They take turns, so that a busy spell falls on all alike."""
+    times = [[seconds(work, 1, budget=0.3) for work in works] for _ in range(turns)]
+    return [min(column) for column in zip(*times, strict=True)]
+
+
+def each_way(work: Work) -> list[float]:
+    """The seconds of each of `WAYS`."""
+    return _in_turns([functools.partial(_under, *way, work) for way in WAYS.values()], 5)
+
+
+def sharing(work: Work) -> list[float]:
+    """The seconds on one thread; on all cores; and of a run on each core at once, sharing nothing."""
+    with ThreadPoolExecutor(CORES) as pool:
+
+        def apart() -> None:
+            for run in [pool.submit(work) for _ in range(CORES)]:
+                run.result()
+
+        ways = (1, work), (CORES, work), (1, apart)
+        return _in_turns([functools.partial(_under, count, BEST, run) for count, run in ways], 15)
+
+
+def beside(theirs: float, times: Sequence[float]) -> list[str]:
     """Each time, and how many times as quick as another's it is."""
     return [f"{duration(ours)}, {theirs / ours:.1f}×" for ours in times]

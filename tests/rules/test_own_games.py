@@ -2,9 +2,11 @@
 
 import functools
 import importlib
+import itertools
 import pickle
 import re
 import sys
+import types
 
 import heap_games
 import nbformat
@@ -191,7 +193,8 @@ def test_a_mistake_gets_a_clear_error(make, error, cause):
 
 
 def test_slow_work_says_once_why(monkeypatch, capsys):
-    monkeypatch.setattr(custom_solver, "DELAY_SECONDS", 0.002)
+    clock = types.SimpleNamespace(monotonic=itertools.count(step=0.001).__next__)
+    monkeypatch.setattr(custom_solver, "time", clock)
     game = CustomGame(lambda n: np.arange(max(0, n - 2), n))
     game.grundy(3000)
     game.grundy(6000)

@@ -31,11 +31,10 @@ def listing(folder: Path, leave_out: Collection[Path] = ()) -> list[Path]:
 
 def own_files(folder: Path) -> dict[str, Path]:
     """A student's files, by their names within the folder. A link that leads out is not theirs."""
-    inside = folder.resolve()
     return {
         file.relative_to(folder).as_posix(): file
         for file in files_in(folder)
-        if not file.is_symlink() or file.resolve().is_relative_to(inside)
+        if not file.is_symlink() or file.resolve().is_relative_to(folder.resolve())
     }
 
 

@@ -78,15 +78,23 @@ def beside_peer(peer: str) -> None:
 
 
 def cores() -> None:
-    """What more cores gain, beside the most that this machine lets them."""
-    heading("What the cores gain", "Work", "One thread", "All cores", "Gain", "Gain of runs apart")
+    """What more cores gain, beside what they gain for runs that share nothing."""
+    heading(
+        "What the cores gain over one thread",
+        "Work",
+        "Best against best",
+        "Median turn",
+        "Middle half of the turns",
+        "Runs apart, median turn",
+    )
     for code, power in (("0.6", 20), ("grundy", 20), ("0.007", 17)):
-        one, shared, apart = sharing(functools.partial(table, code, 2**power))
-        gains = f"{one / shared:.2f}×", f"{CORES * one / apart:.2f}×"
-        row(f"{code} to 2**{power}", duration(one), duration(shared), *gains)
+        one, shared, apart = np.array(sharing(functools.partial(table, code, 2**power)))
+        low, median, high = np.percentile(one / shared, (25, 50, 75))
+        gains = f"{one.min() / shared.min():.2f}×", f"{median:.2f}×", f"{low:.2f} to {high:.2f}×"
+        row(f"{code} to 2**{power}", *gains, f"{CORES * np.median(one / apart):.2f}×")
     print(
-        "\nRuns apart are one for each core, at once, sharing nothing: the most that the machine "
-        "gives. Each time is the best of fifteen turns."
+        "\nEach of 25 turns times one thread, all cores, and a separate run on each core at once. "
+        "Those runs share nothing, so what they lack of a full gain is the machine's doing."
     )
 
 

@@ -23,19 +23,20 @@ def _under(threads: int, kernel: int, work: Work) -> None:
     settings.threads, settings.kernel = CORES, BEST
 
 
-def _in_turns(works: Sequence[Work], turns: int) -> list[float]:
-    """The best seconds of each. They take turns, so that a busy spell falls on all alike."""
+def _in_turns(works: Sequence[Work], turns: int) -> list[list[float]]:
+    """The seconds of each in each turn. They take turns so that a busy spell falls on all alike."""
     times = [[seconds(work, 1, budget=0.3) for work in works] for _ in range(turns)]
-    return [min(column) for column in zip(*times, strict=True)]
+    return [list(column) for column in zip(*times, strict=True)]
 
 
 def each_way(work: Work) -> list[float]:
-    """The seconds of each of `WAYS`."""
-    return _in_turns([functools.partial(_under, *way, work) for way in WAYS.values()], 5)
+    """The best seconds of each of `WAYS`."""
+    works = [functools.partial(_under, *way, work) for way in WAYS.values()]
+    return list(map(min, _in_turns(works, 5)))
 
 
-def sharing(work: Work) -> list[float]:
-    """The seconds on one thread; on all cores; and of a run on each core at once, sharing nothing."""
+def sharing(work: Work) -> list[list[float]]:
+    """The turns on one thread, on all cores, and of a separate run on each core at once."""
     with ThreadPoolExecutor(CORES) as pool:
 
         def apart() -> None:
@@ -43,7 +44,7 @@ def sharing(work: Work) -> list[float]:
                 run.result()
 
         ways = (1, work), (CORES, work), (1, apart)
-        return _in_turns([functools.partial(_under, count, BEST, run) for count, run in ways], 15)
+        return _in_turns([functools.partial(_under, count, BEST, run) for count, run in ways], 25)
 
 
 def beside(theirs: float, times: Sequence[float]) -> list[str]:

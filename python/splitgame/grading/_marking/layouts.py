@@ -1,6 +1,6 @@
 """How course systems lay a class's files out, and whose each file is."""
 
-import os
+import itertools
 import re
 from collections import defaultdict
 from collections.abc import Callable
@@ -165,8 +165,9 @@ def _blackboard(paths: list[Path]) -> Reading:
 
 def _shared_start(names: list[str], joint: str) -> str:
     """The whole words that all the names start with."""
-    shared = os.path.commonprefix(names)  # noqa: RUF071
-    return shared[: shared.rfind(joint) + 1]
+    columns = zip(*(name.split(joint)[:-1] for name in names), strict=False)
+    shared = itertools.takewhile(lambda words: len(set(words)) == 1, columns)
+    return "".join(words[0] + joint for words in shared)
 
 
 def _latest(entries: list[Entry]) -> list[Entry]:

@@ -4,9 +4,9 @@
 
 enum {
     REACH = 1 << 14,
-    NEA100 = 2 * SG_BLOCK + 128, /* from this distance on, no read meets the heaps being solved */
-    PATIENCE = 300,              /* steps of searching in one block that are worth a new witness */
-    CHOICES = 6,                 /* splits of which the one with the most frequent code is kept */
+    NEAREST = 2 * SG_BLOCK + 128, /* from this distance on, no read meets the heaps being solved */
+    PATIENCE = 300,               /* steps of searching in one block that are worth a new witness */
+    CHOICES = 6,                  /* splits of which the one with the most frequent code is kept */
     LEAST_EFFORT = 25,
     WHOLE = 1 << 16 /* the share of all heaps */
 };
@@ -103,7 +103,7 @@ static witness find_witness(const sg_round *round, const sg_block *block, uint64
         if (take >= furthest)
             break;
         sg_pairs pairs =
-            sg_pairs_of(round, heap - take, sg_max(NEA100, take + 1) - take, furthest - take);
+            sg_pairs_of(round, heap - take, sg_max(NEAREST, take + 1) - take, furthest - take);
         for (; choices; choices--) {
             size_t at = round->loops->find_xor(pairs, value);
             best.steps += (int64_t)(pairs.count - at) / 16 + LEAST_EFFORT;

@@ -9,7 +9,7 @@ from measure import duration, seconds
 from splitgame._base.settings import KERNELS, settings
 
 CORES, BEST = settings.threads, settings.kernel
-_NAMES = {"portable": "Portable", "avx2": "AVX2"}
+_NAMES = {"portable": "Portable", "avx2": "AVX2", "avx512": "AVX-512 without VBMI"}
 WAYS = {"All cores": (CORES, BEST), "One thread": (1, BEST)} | {
     f"{_NAMES[KERNELS[kernel]]}, all cores": (CORES, kernel) for kernel in reversed(range(BEST))
 }

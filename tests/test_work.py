@@ -31,7 +31,6 @@ from splitgame import (
 )
 from splitgame._base import progress as _progress
 from splitgame._base import work as _work
-from splitgame._base.settings import KERNELS, _chosen_kernel
 
 
 def take_some(n):
@@ -264,10 +263,3 @@ def test_a_game_frees_its_solver_without_the_cycle_collector():
         assert games_alive() == before
     finally:
         gc.enable()
-
-
-@pytest.mark.parametrize("best", range(1, len(KERNELS)))
-def test_asking_for_avx512_gives_the_best_vector_kernel(best, monkeypatch):
-    monkeypatch.setenv("SPLITGAME_KERNEL", "avx512")
-    monkeypatch.setattr("splitgame._base.settings.KERNELS", KERNELS[: best + 1])
-    assert _chosen_kernel() == best

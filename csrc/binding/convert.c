@@ -34,7 +34,7 @@ int to_slice(PyObject *object, void *slice)
     out->steps = steps;
     out->threads = (unsigned)threads;
     out->kernel = (sg_kernel)kernel;
-    return require(threads > 0 && kernel >= 0 && kernel <= SG_AVX512, "threads and a kernel");
+    return require(threads > 0 && kernel >= 0 && kernel <= SG_AVX512_VBMI, "threads and a kernel");
 }
 
 int to_window(PyObject *object, void *window)

@@ -148,7 +148,7 @@ int main(int count, char **arguments)
         run("periods", test_periods);
         run("recent", test_recent);
         run("kernels", test_kernels);
-        printf("kernels run: %u of 3\n", sg_best_kernel() + 1U);
+        printf("kernels run: %u of 4\n", sg_best_kernel() + 1U);
     }
     printf("%u passed, 0 failed\n", passed);
     return 0;

@@ -24,7 +24,7 @@ typedef enum {
     SG_STOPPED    /* the caller's `sg_expand` failed */
 } sg_status;
 
-typedef enum { SG_PORTABLE, SG_AVX2, SG_AVX512 } sg_kernel;
+typedef enum { SG_PORTABLE, SG_AVX2, SG_AVX512, SG_AVX512_VBMI } sg_kernel;
 
 /* The widest kernel that this build and processor can run. All narrower ones run too. */
 sg_kernel sg_best_kernel(void);

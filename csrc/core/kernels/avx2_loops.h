@@ -1,7 +1,7 @@
 /* The loops that compilers do not vectorise well, in 256-bit intrinsics. */
 #include "../base/bits.h"
 #include "../base/bytes.h"
-#include "kernels.h"
+#include "avx2.h"
 
 #include <immintrin.h>
 #include <string.h>
@@ -126,7 +126,7 @@ SG_TARGET static void cover(uint8_t *covered, const uint8_t *origin, const sg_sh
     store(covered + 32, all_high);
 }
 
-enum { BYTES_A_STEP = 80 };
+enum { BYTES_A_STEP = SG_AVX2_BYTES_A_STEP };
 
 SG_TARGET static void or_groups(uint8_t *rows, uint32_t plane, const uint8_t *origin,
                                 const uint32_t *distances, const sg_group *groups, size_t count)

@@ -19,17 +19,16 @@ sg_kernel sg_best_kernel(void)
     __asm__("xgetbv" : "=a"(saved), "=d"(d) : "c"(0));
     if (!has_all(saved, SAVES_YMM) || !__get_cpuid_count(7, 0, &a, &b, &c, &d) || !(b & bit_AVX2))
         return SG_PORTABLE;
-    bool wide = has_all(saved, SAVES_ZMM) &&
-                has_all(b, bit_AVX512F | bit_AVX512BW | bit_AVX512VL) &&
-                has_all(c, bit_AVX512VBMI | bit_AVX512VBMI2);
-    return wide ? SG_AVX512 : SG_AVX2;
+    if (!has_all(saved, SAVES_ZMM) || !has_all(b, bit_AVX512F | bit_AVX512BW | bit_AVX512VL))
+        return SG_AVX2;
+    return has_all(c, bit_AVX512VBMI | bit_AVX512VBMI2) ? SG_AVX512_VBMI : SG_AVX512;
 }
 
 const sg_loops *sg_loops_of(sg_kernel kernel)
 {
-    if (kernel == SG_PORTABLE)
-        return &sg_portable_loops;
-    return kernel == SG_AVX2 ? &sg_avx2_loops : &sg_avx512_loops;
+    static const sg_loops *const tables[] = {&sg_portable_loops, &sg_avx2_loops, &sg_avx512_loops,
+                                             &sg_avx512_vbmi_loops};
+    return tables[kernel];
 }
 #else
 sg_kernel sg_best_kernel(void) { return SG_PORTABLE; }

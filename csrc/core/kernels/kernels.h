@@ -126,30 +126,17 @@ typedef struct {
     unsigned marks_a_step, bytes_a_step; /* the speeds of `mark_xors` and `or_groups` */
 } sg_loops;
 
-/* A kernel's table, from its own functions of the same names. */
-#define SG_LOOPS_BY_NAME                                                                           \
-    {                                                                                              \
-        .copy_plane = copy_plane,                                                                  \
-        .sieve = sieve,                                                                            \
-        .sieve_near = sieve_near,                                                                  \
-        .fill_buckets = fill_buckets,                                                              \
-        .min_of_max8 = min_of_max8,                                                                \
-        .min_of_max32 = min_of_max32,                                                              \
-        .lagged_min_of_max = lagged_min_of_max,                                                    \
-        .cover = cover,                                                                            \
-        .or_groups = or_groups,                                                                    \
-        .flip = flip,                                                                              \
-        .find_xor = find_xor,                                                                      \
-        .mark_xors = mark_xors,                                                                    \
-        .marks_a_step = MARKS_A_STEP,                                                              \
-        .bytes_a_step = BYTES_A_STEP,                                                              \
-    }
+/* The entries that every kernel has its own functions for, of the same names. */
+#define SG_OWN_LOOPS                                                                               \
+    .copy_plane = copy_plane, .sieve = sieve, .sieve_near = sieve_near,                            \
+    .fill_buckets = fill_buckets, .min_of_max8 = min_of_max8, .min_of_max32 = min_of_max32,        \
+    .lagged_min_of_max = lagged_min_of_max, .mark_xors = mark_xors, .marks_a_step = MARKS_A_STEP
 
 /* A loop that only moves vectors is unrolled first, or GCC makes it a slow copy through memory. */
 #define SG_UNROLLED _Pragma("GCC unroll 16")
 
 const sg_loops *sg_loops_of(sg_kernel kernel);
 
-extern const sg_loops sg_portable_loops, sg_avx2_loops, sg_avx512_loops;
+extern const sg_loops sg_portable_loops, sg_avx2_loops, sg_avx512_loops, sg_avx512_vbmi_loops;
 
 #endif

@@ -193,4 +193,6 @@ static uint32_t mark_xors(sg_pairs pairs, uint8_t *row, uint32_t first, uint32_t
 }
 #endif
 
-const sg_loops SG_LOOPS = SG_LOOPS_BY_NAME;
+const sg_loops SG_LOOPS = {SG_OWN_LOOPS,         .cover = cover,
+                           .flip = flip,         .or_groups = or_groups,
+                           .find_xor = find_xor, .bytes_a_step = BYTES_A_STEP};

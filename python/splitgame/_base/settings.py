@@ -8,14 +8,11 @@ from .arguments import flag, whole_number
 from .errors import LimitError
 from .text import show_count
 
-KERNELS = ("portable", "avx2", "avx512")[: _core.BEST_KERNEL + 1]
+KERNELS = ("portable", "avx2", "avx512", "avx512vbmi")[: _core.BEST_KERNEL + 1]
 
 
 def _chosen_kernel() -> int:
     name = os.environ.get("SPLITGAME_KERNEL") or KERNELS[-1]
-    # The first processors with AVX-512 lack its byte shuffles, and may still ask by this name.
-    if name == "avx512" and KERNELS[-1] == "avx2":
-        name = "avx2"
     if name not in KERNELS:
         raise ValueError(
             f"SPLITGAME_KERNEL is {name!r}, but this processor runs only: {', '.join(KERNELS)}"

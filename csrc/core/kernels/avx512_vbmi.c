@@ -1,5 +1,9 @@
-/* The inner loops of nim-sequences, in 512-bit intrinsics. */
-#include "avx512.h"
+/* The inner loops for AVX-512 with its byte shuffles, as Ice Lake, Zen 4 and later have it. */
+#include "kernels.h"
+
+#if SG_X86_KERNELS
+#define SG_TARGET __attribute__((target("avx512f,avx512bw,avx512vl,avx512vbmi,avx512vbmi2,popcnt")))
+#include "avx512_split.h"
 
 enum { BYTES_A_STEP = 200, VECTORS = SG_GROUP_BYTES / 64 };
 
@@ -47,12 +51,6 @@ SG_TARGET static void or_groups(uint8_t *rows, uint32_t plane, const uint8_t *or
     }
 }
 
-/* Zero in each of 32 pairs whose XOR is the value. */
-SG_TARGET static __m512i misses(sg_pairs pairs, size_t first, __m512i value)
-{
-    return LOGIC(A ^ B ^ C, load(pairs.a + first), value, load(pairs.b + first));
-}
-
 SG_TARGET static uint64_t zeros(__m512i words) { return _mm512_testn_epi16_mask(words, words); }
 
 SG_TARGET static size_t find_xor(sg_pairs pairs, int16_t value)
@@ -64,8 +62,8 @@ SG_TARGET static size_t find_xor(sg_pairs pairs, int16_t value)
     /* The last run may overlap the one before, which held no match. */
     for (size_t first = pairs.count; first;) {
         first = first > RUN ? first - RUN : 0;
-        __m512i a = misses(pairs, first, wanted), b = misses(pairs, first + 32, wanted);
-        __m512i c = misses(pairs, first + 64, wanted), d = misses(pairs, first + 96, wanted);
+        __m512i a = xors_with(pairs, first, wanted), b = xors_with(pairs, first + 32, wanted);
+        __m512i c = xors_with(pairs, first + 64, wanted), d = xors_with(pairs, first + 96, wanted);
         if (!zeros(_mm512_min_epu16(_mm512_min_epu16(a, b), _mm512_min_epu16(c, d))))
             continue;
         uint64_t low = zeros(a) | zeros(b) << 32, high = zeros(c) | zeros(d) << 32;
@@ -74,17 +72,10 @@ SG_TARGET static size_t find_xor(sg_pairs pairs, int16_t value)
     return 0;
 }
 
-/* Marking stores a byte a pair, which no vector does. But soon nearly every XOR is marked already,
-   so `mark_xors` looks 32 at a time up in a bit set of the unmarked values, and marks only hits. */
-enum {
-    WINDOW = 1024 - 32, /* values in that bit set, which is two vectors with a clear word on top */
-    PRELUDE = 512,      /* pairs marked plainly first, while most would be hits */
-    RUN = 8192,         /* the most pairs between two updates of the set */
-    MARKS_A_STEP = 24
-};
+enum { WINDOW = 1024 - 32, PRELUDE = 512, MARKS_A_STEP = 24 };
 
 typedef struct {
-    __m512i low, high; /* a bit for each unmarked value, from `first` on */
+    __m512i low, high; /* a bit for each unmarked value, from `first` on; then a clear word */
 } window;
 
 SG_TARGET static window window_of(const uint8_t *row, uint32_t first, uint32_t span)
@@ -99,11 +90,6 @@ SG_TARGET static window window_of(const uint8_t *row, uint32_t first, uint32_t s
     return (window){load(bits), load(bits + 8)};
 }
 
-SG_TARGET static __m512i xors(sg_pairs pairs, size_t vector)
-{
-    return _mm512_xor_si512(load(pairs.a + 32 * vector), load(pairs.b + 32 * vector));
-}
-
 /* A bit for each of 32 values that is unmarked. All outside the window meet its clear word. */
 SG_TARGET static inline uint32_t hits_of(__m512i places, const window *set)
 {
@@ -112,56 +98,28 @@ SG_TARGET static inline uint32_t hits_of(__m512i places, const window *set)
     return _mm512_test_epi16_mask(_mm512_shrdv_epi16(word, word, places), _mm512_set1_epi16(1));
 }
 
-/* Marks the XORs of a run that the window has as unmarked. Finding, listing and marking them are
-   three loops, since a load may have to wait for the address of every store before it. */
-SG_TARGET static void mark_run(sg_pairs pairs, uint8_t *row, uint32_t first, uint32_t span)
+SG_TARGET static inline void find_hits(uint32_t *hits, sg_pairs pairs, const uint8_t *row,
+                                       uint32_t first, uint32_t span)
 {
     const window set = window_of(row, first, span);
     const __m512i start = _mm512_set1_epi16((short)first);
-    _Alignas(64) uint32_t hits[RUN / 32 + 64];
-    uint16_t listed[RUN + 32];
-    size_t vectors = pairs.count / 32, count = 0;
+    size_t vectors = pairs.count / 32;
     for (size_t k = 0; !first && k < vectors; k++) /* which saves an instruction */
         hits[k] = hits_of(xors(pairs, k), &set);
     for (size_t k = 0; first && k < vectors; k++)
         hits[k] = hits_of(_mm512_sub_epi16(xors(pairs, k), start), &set);
-    SG_UNROLLED
-    for (size_t k = 0; k < 64; k += 16)
-        store(hits + vectors + k, _mm512_setzero_si512());
-    for (size_t base = 0; base < vectors; base += 64) {
-        uint64_t busy = 0;
-        for (size_t k = 0; k < 64; k += 16)
-            busy |= (uint64_t)nonzero(load(hits + base + k)) << k;
-        for (; busy; busy &= busy - 1) {
-            size_t k = base + sg_low_bit(busy);
-            store(listed + count, _mm512_maskz_compress_epi16(hits[k], xors(pairs, k)));
-            count += (size_t)__builtin_popcount(hits[k]);
-        }
-    }
-    store(listed + count, xors(pairs, 0)); /* the last turn may run past the hits */
-    for (size_t i = 0; i < count; i += 16) {
-        uint64_t words[4];
-        SG_UNROLLED
-        for (size_t k = 0; k < 4; k++)
-            words[k] = sg_load(listed + i + 4 * k);
-        SG_UNROLLED
-        for (size_t k = 0; k < 4; k++)
-            sg_mark_four(words[k], row);
-    }
 }
 
-SG_TARGET static uint32_t mark_xors(sg_pairs pairs, uint8_t *row, uint32_t first, uint32_t span)
+SG_TARGET static inline size_t list_hits(uint16_t *list, __m512i values, uint32_t hits)
 {
-    if (first >= 4 * WINDOW || pairs.count < 4 * (size_t)PRELUDE) {
-        sg_mark_xors_plainly(pairs, row);
-        return span;
-    }
-    size_t at = PRELUDE + pairs.count % 32;
-    if (!first) /* which serves the later windows too */
-        sg_mark_xors_plainly((sg_pairs){pairs.a, pairs.b, at}, row);
-    for (size_t run = 0; at < pairs.count; at += run) {
-        run = (size_t)sg_min(sg_min(at / 32 * 32, RUN), pairs.count - at);
-        mark_run((sg_pairs){pairs.a + at, pairs.b + at, run}, row, first, span);
-    }
-    return first + WINDOW;
+    store(list, _mm512_maskz_compress_epi16(hits, values));
+    return (size_t)__builtin_popcount(hits);
 }
+
+#include "avx512_marks.h"
+
+/* `cover` waits on the cache and `flip` is too short to matter: neither is quicker in 512 bits. */
+const sg_loops sg_avx512_vbmi_loops = {SG_OWN_LOOPS,         .cover = sg_avx2_cover,
+                                       .flip = sg_avx2_flip, .or_groups = or_groups,
+                                       .find_xor = find_xor, .bytes_a_step = BYTES_A_STEP};
+#endif

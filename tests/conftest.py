@@ -10,6 +10,7 @@ import pytest
 from splitgame._base import settings as _settings
 
 os.environ["MPLBACKEND"] = "Agg"
+os.environ["OPENBLAS_NUM_THREADS"] = "1"  # or every process that a test starts spins up more
 # nbgrader starts other programs of this environment by name, activated or not.
 os.environ["PATH"] = sysconfig.get_path("scripts") + os.pathsep + os.environ.get("PATH", "")
 

@@ -1,13 +1,8 @@
 """Real nbgrader gives a right notebook full marks, and a wrong one none."""
 
-import nbformat
 import pytest
 
 pytestmark = pytest.mark.filterwarnings("ignore::sqlalchemy.exc.SAWarning")
-
-api = pytest.importorskip("nbgrader.api")
-apps = pytest.importorskip("nbgrader.apps")
-Config = pytest.importorskip("traitlets.config").Config
 
 # A warning goes to stderr, which would cost the cell its marks if it got out.
 RIGHT = """
@@ -35,6 +30,8 @@ def human_player(count):
 
 
 def cell(source, name, *, points=None):
+    import nbformat
+
     graded = points is not None
     metadata = {"grade": graded, "solution": not graded, "locked": graded, "grade_id": name}
     metadata |= {"schema_version": 3, "task": False} | ({"points": points} if graded else {})
@@ -43,6 +40,10 @@ def cell(source, name, *, points=None):
 
 @pytest.mark.long
 def test_nbgrader_gives_full_marks_and_zero(tmp_path, monkeypatch):
+    import nbformat  # these take seconds, which every run would pay
+    from nbgrader import api, apps
+    from traitlets.config import Config
+
     monkeypatch.chdir(tmp_path)
     cells = [
         cell(f"### BEGIN SOLUTION\n{RIGHT}\n### END SOLUTION", "answer"),

@@ -9,11 +9,9 @@ import sys
 import types
 
 import heap_games
-import nbformat
 import numpy as np
 import pytest
 import rule_games
-from nbclient import NotebookClient
 from random_rules import defined
 
 import splitgame
@@ -39,6 +37,9 @@ def test_two_lambdas_on_one_line_are_told_apart():
 
 @pytest.mark.long
 def test_a_function_is_compiled_in_a_real_kernel():
+    import nbformat
+    from nbclient import NotebookClient
+
     cells = [
         "import math, splitgame\nMOST = 3",
         "%%time\nx = 1",

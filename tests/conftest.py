@@ -20,6 +20,11 @@ hypothesis.settings.register_profile(
 hypothesis.settings.load_profile("seeded")
 
 
+def pytest_collection_modifyitems(items):
+    """The longest files go first, so that no worker is left to run one alone at the end."""
+    items.sort(key=lambda item: item.path.name not in ("test_examples.py", "test_stored.py"))
+
+
 @pytest.fixture(autouse=True)
 def settings():
     """The package's settings, which a test may change: they are put back after it."""

@@ -23,8 +23,12 @@ def blocks(page, language):
 
 
 def pages_with(language):
-    pages = [page for page in PAGES if blocks(page, language)]
-    return pytest.mark.parametrize("page", pages, ids=lambda page: page.name)
+    pages = [
+        pytest.param(page, id=page.name, marks=[pytest.mark.long] * (page.name == "plots.md"))
+        for page in PAGES
+        if blocks(page, language)
+    ]
+    return pytest.mark.parametrize("page", pages)
 
 
 def assert_pass(tests):

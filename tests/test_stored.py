@@ -137,7 +137,9 @@ def test_saved_tables_have_every_cell():
 @pytest.mark.parametrize(
     "release", ["1.0.0", *(pytest.param(r, marks=pytest.mark.long) for r in RELEASES[1:])]
 )
-@pytest.mark.parametrize("name", ["chips", "coins", "sashimi"])
+@pytest.mark.parametrize(
+    "name", ["chips", *(pytest.param(n, marks=pytest.mark.long) for n in ("coins", "sashimi"))]
+)
 def test_an_assignment_gives_its_solution_full_marks(name, release, tmp_path):
     folder = shutil.copytree(STORED / release / "assignments" / name, tmp_path / name)
     command = [sys.executable, "-m", "pytest", "--submission=solution.py"]

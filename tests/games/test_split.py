@@ -93,15 +93,21 @@ def test_misere_remoteness_passes_16_bits():
     assert np.array_equal(remoteness % 2 == 0, wins)
 
 
-def test_tables_from_the_recurrence_equal_the_closed_forms(kernel):
-    game, sizes = SplitGame(), (range(1, 70_000, 37), range(1, 70_000, 2**12 - 1))
-    for table, closed_form in (
-        (game.win_table(*sizes), game.is_winning),
-        (game.grundy_table(*sizes), game.grundy),
-        (game.remoteness_table(*sizes), game.remoteness),
-        (game.move_table(*sizes), game.best_move),
-    ):
-        assert all(value == closed_form(position) for position, value in table.items())
+@pytest.mark.parametrize(
+    ("method", "closed_form"),
+    [
+        (SplitGame.win_table, splitgame.is_winning),
+        (SplitGame.grundy_table, splitgame.grundy),
+        (SplitGame.remoteness_table, splitgame.remoteness),
+        (SplitGame.move_table, splitgame.best_move),
+    ],
+)
+def test_tables_from_the_recurrence_equal_the_closed_forms(method, closed_form, settings):
+    sizes = range(1, 70_000, 37), range(1, 70_000, 2**12 - 1)
+    table = method(SplitGame(), *sizes)
+    assert all(value == closed_form(position) for position, value in table.items())
+    for settings.kernel in range(_core.BEST_KERNEL):
+        assert np.array_equal(method(SplitGame(), *sizes).to_numpy(), table.to_numpy())
 
 
 def test_grundy_values_equal_oeis_a053398():

@@ -4,12 +4,14 @@ import os
 import subprocess
 import sys
 import tempfile
+import threading
 from pathlib import Path
 
 import pytest
 from course import RIGHT, TESTS, WRONG, grade, rows, save, save_zip, scores
 
 from splitgame.grading._marking.download import open_download
+from splitgame.grading._marking.files import write_whole
 from splitgame.grading._marking.paths import names_a_device
 
 IS_WINDOWS = sys.platform == "win32"
@@ -67,6 +69,15 @@ def test_marks_that_are_open_in_a_spreadsheet_are_kept(capsys):
     assert grade() == 0
     assert scores() == {"a": "10", "b": "0"}
     assert "(1 unchanged" in capsys.readouterr().out
+
+
+@pytest.mark.skipif(not IS_WINDOWS, reason="only Windows keeps an open file from being replaced")
+def test_marks_that_are_open_for_a_moment_are_saved():
+    marks = Path("marks.csv")
+    marks.write_bytes(b"old")
+    threading.Timer(0.3, marks.open("rb").close).start()
+    write_whole(marks, b"new")
+    assert marks.read_bytes() == b"new"
 
 
 @long_elsewhere

@@ -3,10 +3,14 @@
 import os
 import secrets
 import shutil
+import sys
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
+
+_SECONDS_FOR_AN_OPEN_FILE = 2.0
 
 
 @contextmanager
@@ -21,10 +25,21 @@ def written_whole(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
             os.fsync(file.fileno())
         if target.is_file():
             shutil.copymode(target, draft)
-        draft.replace(target)
+        _replace(draft, target)
     except OSError as error:
         if error.filename != str(draft):
             raise
         raise OSError(error.errno, error.strerror, os.fspath(path)) from None
     finally:
         draft.unlink(missing_ok=True)
+
+
+def _replace(draft: Path, target: Path) -> None:
+    """Windows cannot replace an open file, and even a look at one opens it, so wait a moment."""
+    deadline = time.monotonic() + _SECONDS_FOR_AN_OPEN_FILE
+    while sys.platform == "win32" and target.is_file() and time.monotonic() < deadline:
+        with suppress(PermissionError):
+            draft.replace(target)
+            return
+        time.sleep(0.02)
+    draft.replace(target)

@@ -3,7 +3,6 @@
 import hashlib
 import lzma
 import sys
-import time
 import zipfile
 import zlib
 from collections.abc import Collection
@@ -16,7 +15,6 @@ from .._runner.files import CLUTTER, files_in, suffix_of
 from .._runner.work import SUFFIXES
 
 _MOST_FILES = 100_000
-_SECONDS_FOR_AN_OPEN_FILE = 2.0
 _NAME_IS_UTF8 = 0x800  # a flag of a zip's member
 # zipfile raises RuntimeError for a password or an unknown compression.
 _DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError, UnicodeError)
@@ -97,20 +95,13 @@ def checksum(data: bytes) -> str:
 def write_whole(path: Path, data: bytes) -> None:
     """Write a file whole or not at all, making its folder if need be."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    deadline = time.monotonic() + _SECONDS_FOR_AN_OPEN_FILE
-    while True:
-        try:
-            with written_whole(path) as file:
-                file.write(data)
-        except PermissionError:
-            if not (sys.platform == "win32" and path.is_file()):
-                raise
-            if time.monotonic() > deadline:
-                raise PermissionError(
-                    f"{path} cannot be replaced. If it is open in Excel or another program, "
-                    "close it and run the same command"
-                ) from None
-            # Even a look at a file opens it, and pytest looks at marks kept beside the tests.
-            time.sleep(0.02)
-        else:
-            return
+    try:
+        with written_whole(path) as file:
+            file.write(data)
+    except PermissionError:
+        if sys.platform == "win32" and path.is_file():
+            raise PermissionError(
+                f"{path} cannot be replaced. If it is open in Excel or another program, "
+                "close it and run the same command"
+            ) from None
+        raise

@@ -1,10 +1,13 @@
 """`splitgame grade` gives every student a row, loses no mark, and blames the right person."""
 
+import contextlib
 import json
 import shutil
+import sys
 import zipfile
 from pathlib import Path
 
+import psutil
 import pytest
 from course import RIGHT, TESTS, WRONG, grade, rows, save, save_zip, scores
 from downloads import make_downloads
@@ -20,6 +23,12 @@ WRAPPED = """
 def submission(submission):
     assert "Submission" in type(submission).__name__
     return type("Wrapped", (), {"double": submission.double})
+"""
+HALF_STARTED = """
+import pathlib, subprocess, sys
+from splitgame.grading._runner.windows import CREATE_SUSPENDED
+child = subprocess.Popen([sys.executable], creationflags=CREATE_SUSPENDED)
+pathlib.Path("../pid").write_text(str(child.pid))
 """
 
 
@@ -134,6 +143,17 @@ def test_an_interrupted_run_keeps_its_marks_and_goes_on(monkeypatch, capsys):
     assert scores()["student_01"] == "10"
     assert grade() == 0
     assert f"Marked 4 submissions ({finished} unchanged" in capsys.readouterr().out
+
+
+@pytest.mark.skipif(sys.platform != "win32", reason="only Windows starts a child suspended")
+def test_a_child_that_is_not_yet_in_its_job_ends_with_the_run():
+    save({"class/a.py": RIGHT, "task/conftest.py": HALF_STARTED})
+    assert grade() == 0
+    with contextlib.suppress(psutil.NoSuchProcess):
+        _, left = psutil.wait_procs([psutil.Process(int(Path("pid").read_text()))], timeout=10)
+        for process in left:
+            process.kill()
+        assert not left
 
 
 def test_a_changed_helper_is_marked_again_but_an_edited_csv_is_kept(capsys):

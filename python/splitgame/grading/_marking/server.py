@@ -18,6 +18,9 @@ import pytest
 from .record import Result
 from .scoring import Scoring
 
+if sys.platform == "win32":
+    from .._runner.windows import end_descendants_on_exit
+
 _STUDENTS_A_SESSION = 50  # it keeps every report
 
 
@@ -107,4 +110,6 @@ def _scoring(session: pytest.Session) -> Scoring:
 
 def main() -> None:
     """Serve, with the process's arguments as pytest's."""
+    if sys.platform == "win32":
+        end_descendants_on_exit()
     _Server().serve(sys.argv[1:])

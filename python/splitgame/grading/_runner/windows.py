@@ -18,6 +18,7 @@ _TICKS_PER_SECOND = 10**7
 
 _kernel = ctypes.WinDLL("kernel32", use_last_error=True)
 _kernel.CreateJobObjectW.restype = _kernel.OpenProcess.restype = ctypes.c_void_p
+_kernel.GetCurrentProcess.restype = ctypes.c_void_p
 
 
 class _Limits(ctypes.Structure):
@@ -67,11 +68,8 @@ class JobObject:
 
     def __init__(self, pid: int, memory: int) -> None:
         self._threads: dict[int, float] = {}  # the processor time of each
-        self._handle = ctypes.c_void_p(_required(_kernel.CreateJobObjectW(None, None)))
         flags = _LIMIT_JOB_MEMORY | _NO_CRASH_DIALOG | _KILL_ON_CLOSE
-        limits = _Limits(flags=flags, job_memory=memory)
-        pointer, size = ctypes.byref(limits), ctypes.sizeof(limits)
-        _required(_kernel.SetInformationJobObject(self._handle, _EXTENDED_LIMITS, pointer, size))
+        self._handle = _new_job(_Limits(flags=flags, job_memory=memory))
         process = ctypes.c_void_p(_required(_kernel.OpenProcess(_ALL_ACCESS, False, pid)))
         try:
             _required(_kernel.AssignProcessToJobObject(self._handle, process))
@@ -115,6 +113,22 @@ class JobObject:
     def _query(self, kind: int, answer: ctypes.Structure) -> None:
         pointer, size = ctypes.byref(answer), ctypes.sizeof(answer)
         _kernel.QueryInformationJobObject(self._handle, kind, pointer, size, None)
+
+
+def end_descendants_on_exit() -> None:
+    """Let nothing that this process starts outlive it.
+
+    If it were killed between starting a child and giving it a job, that would stay suspended.
+    """
+    job = _new_job(_Limits(flags=_KILL_ON_CLOSE))  # its handle closes as this process ends
+    _required(_kernel.AssignProcessToJobObject(job, ctypes.c_void_p(_kernel.GetCurrentProcess())))
+
+
+def _new_job(limits: _Limits) -> ctypes.c_void_p:
+    job = ctypes.c_void_p(_required(_kernel.CreateJobObjectW(None, None)))
+    pointer, size = ctypes.byref(limits), ctypes.sizeof(limits)
+    _required(_kernel.SetInformationJobObject(job, _EXTENDED_LIMITS, pointer, size))
+    return job
 
 
 def _required(result: int | None) -> int:

@@ -89,6 +89,18 @@ def _without_guards(step: Gather) -> Statement:
     return Yield(tuple(filter(None, found)), step.place) if all(found) else step
 
 
+def _each_in_pieces(block: Block, cuts: int) -> Block:
+    steps: list[Statement] = []
+    for step in block:
+        if isinstance(step, If):
+            steps += guarded(step.condition, _each_in_pieces(step.body, cuts))
+        elif isinstance(step, For) and step.loop.is_range:
+            steps += _pieces(step, cuts)
+        else:
+            steps.append(step)
+    return tuple(steps)
+
+
 def _pieces(step: For, cuts: int) -> Block:
     loop, count = step.loop, step.loop.count
     assert count is not None
@@ -96,17 +108,8 @@ def _pieces(step: For, cuts: int) -> Block:
         return sum((_pieces(For(loop, (one,), step.place), cuts) for one in step.body), ())
     if count.high <= 1 or loop.index not in free_variables(step.body):
         return guarded(at_least(count, ONE), Substitution({loop.index: ZERO}).block(step.body))
-    (narrow,) = narrowed(step) or (None,)
-    if narrow is None:
-        return ()
-    if isinstance(narrow, If):
-        inner = [
-            piece for one in narrow.body if isinstance(one, For) for piece in _pieces(one, cuts)
-        ]
-        return guarded(narrow.condition, tuple(inner))
-    assert isinstance(narrow, For)
-    if narrow != step:
-        return _pieces(narrow, cuts)
+    if (narrow := narrowed(step)) != (step,):
+        return _each_in_pieces(narrow, cuts)
     (inside,) = step.body
     roots = (inside.condition,) if isinstance(inside, If) else getattr(inside, "piles", ())
     cases = next(_cases(roots, loop.index), None) if cuts else None

@@ -15,8 +15,8 @@ from measure import duration, heading, in_fresh_process, row, seconds
 from numpy.typing import NDArray
 
 import splitgame
-from splitgame._rules import source
-from splitgame._rules.reading import scopes
+from splitgame._functions import source
+from splitgame._functions.reading import scopes
 
 TESTS = str(Path(__file__).parents[1] / "tests")
 sys.path.insert(0, TESTS)

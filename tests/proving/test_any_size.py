@@ -7,11 +7,11 @@ from oracle import Oracle
 
 import splitgame
 from splitgame import CustomGame, HeapGame, LimitError
+from splitgame._functions.reader import read_moves
 from splitgame._games import theorems
 from splitgame._games.rule_solver import RuleSolver
-from splitgame._rules.proving.proof import Prover
-from splitgame._rules.proving.reach import outgrows
-from splitgame._rules.reader import read_moves
+from splitgame._proofs.proof import Prover
+from splitgame._proofs.reach import outgrows
 
 HUGE = 10**100
 ENTRIES = {entry.name: entry for entry in rule_games.GAMES}

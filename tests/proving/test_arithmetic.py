@@ -7,10 +7,10 @@ import random
 import pytest
 
 from splitgame import LimitError
-from splitgame._rules.form import UnreadableError
-from splitgame._rules.proving.discovery import pattern_of
-from splitgame._rules.proving.numerations import BINARY, FIBONACCI, NUMERATIONS, Sum
-from splitgame._rules.reader import read_formula
+from splitgame._functions.form import UnreadableError
+from splitgame._functions.reader import read_formula
+from splitgame._proofs.discovery import pattern_of
+from splitgame._proofs.numerations import BINARY, FIBONACCI, NUMERATIONS, Sum
 
 FAR = [10**6, 10**6 + 1, 2**64 - 1, 2**64, 10**30 + 7]
 EITHER = [

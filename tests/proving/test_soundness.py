@@ -11,12 +11,12 @@ from oracle import Oracle
 
 import splitgame
 from splitgame import CustomGame, HeapGame, LimitError
-from splitgame._engines.automata import Automaton, Transitions
+from splitgame._functions.reader import read_moves
+from splitgame._proofs import numerations
+from splitgame._proofs.automata import Automaton, Transitions
+from splitgame._proofs.patterns import Pattern
+from splitgame._proofs.proof import Prover
 from splitgame._results.rule import losing_of
-from splitgame._rules.proving import numerations
-from splitgame._rules.proving.patterns import Pattern
-from splitgame._rules.proving.proof import Prover
-from splitgame._rules.reader import read_moves
 
 FAR = 10**6
 

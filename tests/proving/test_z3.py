@@ -5,8 +5,8 @@ import z3
 from rule_games import GAMES
 
 from splitgame import CustomGame
-from splitgame._rules.form import Const, For, If, Linear, Op, Var, Yield
-from splitgame._rules.reader import read_formula, read_moves
+from splitgame._functions.form import Const, For, If, Linear, Op, Var, Yield
+from splitgame._functions.reader import read_formula, read_moves
 
 QUICK = ("split", "two_pile_nim")
 TOO_SLOW = ("nmth_delete_nim", "circular_nim_5_2")  # for z3

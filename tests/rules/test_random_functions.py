@@ -11,9 +11,9 @@ from random_rules import any_function, defined, linear_function
 
 from splitgame import CustomGame, HeapGame, configure
 from splitgame._base.settings import settings
-from splitgame._rules import evaluate
-from splitgame._rules.form import UnreadableError
-from splitgame._rules.reader import read_moves
+from splitgame._functions import evaluate
+from splitgame._functions.form import UnreadableError
+from splitgame._functions.reader import read_moves
 
 KINDS = ("win", "grundy", "remoteness", "move")
 seeds = st.integers(0, 2**32)

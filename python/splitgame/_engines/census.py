@@ -10,7 +10,7 @@ from .. import _core
 from .._base.arguments import Position
 from .._base.settings import settings
 from .._base.work import Slice, spend
-from .programs import Program, new_solver
+from .._functions.programs import Program, new_solver
 
 _LISTING = Slice(steps=10**8, max_bytes=2**30, max_positions=2**22, threads=1, kernel=0)
 _FOLLOWED = 16  # of each position's new moves

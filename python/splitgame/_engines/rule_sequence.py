@@ -11,7 +11,7 @@ from .. import _core
 from .._base.progress import Progress
 from .._base.settings import require_bytes, require_positions
 from .._base.work import Budget, Slice, run
-from .programs import Program, new_solver
+from .._functions.programs import Program, new_solver
 from .rules import report
 from .sequence import HeapRule, NimSequence
 

@@ -23,8 +23,8 @@ from .._base.work import (
     run,
     saved_array,
 )
+from .._functions.programs import Box, Program, SharedLoop, new_solver
 from .census import reaches_more_than
-from .programs import Box, Program, SharedLoop, new_solver
 from .tables import new_grid
 
 LARGEST_PILE = 2**62

@@ -10,11 +10,11 @@ from .._base.listing import stopped_early
 from .._base.settings import settings
 from .._base.shape import Shape
 from .._base.text import counted, show
-from .._rules.compiling.compiled import Compiled
-from .._rules.form import Form
-from .._rules.proving.legality import is_move
-from .._rules.samples import called, sample_positions
-from .._rules.source import pile_count
+from .._functions.compiling.compiled import Compiled
+from .._functions.form import Form
+from .._functions.samples import called, sample_positions
+from .._functions.source import pile_count
+from .._proofs.legality import is_move
 from .custom_file import named_in_file
 from .ruleset import Call, Ruleset, Step
 

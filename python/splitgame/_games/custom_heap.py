@@ -13,9 +13,9 @@ from .._base.text import show
 from .._base.work import State, part_of, prefixed
 from .._engines.rule_sequence import RuleSequence
 from .._engines.search import Search
-from .._rules.compiling.compiled import Compiled
-from .._rules.form import Form
-from .._rules.proving.legality import is_heap_move
+from .._functions.compiling.compiled import Compiled
+from .._functions.form import Form
+from .._proofs.legality import is_heap_move
 from .custom import FunctionRules
 from .custom_solver import Stopwatch, why_not_compiled
 from .heap_solver import HeapSolver, Remains, nim_sum

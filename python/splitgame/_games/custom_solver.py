@@ -15,8 +15,8 @@ from .._base.settings import require_positions, settings
 from .._base.work import State, part_of, prefixed
 from .._engines.rules import LARGEST_PILE, Answers, TroubleError
 from .._engines.search import Search, Solution
-from .._rules.compiling.compiled import Compiled
-from .._rules.samples import called
+from .._functions.compiling.compiled import Compiled
+from .._functions.samples import called
 from .custom import CustomRules, FunctionRules
 from .solver import Solver
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from .._rules.form import Form, UnreadableError
-from .._rules.proving.heaps import side_by_side
-from .._rules.reader import read_heap_moves, read_moves
+from .._functions.form import Form, UnreadableError
+from .._functions.reader import read_heap_moves, read_moves
+from .._proofs.heaps import side_by_side
 from .custom import CustomRules, FunctionRules
 from .custom_heap import CustomHeapRules
 from .heap_digits import LEAVE_NONE, LEAVE_ONE, DigitRules

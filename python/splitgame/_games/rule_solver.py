@@ -12,10 +12,10 @@ from .._base.errors import LimitError
 from .._base.settings import settings
 from .._base.work import Budget, BudgetSpentError, State, part_of, prefixed, saved_array, spending
 from .._engines.rules import LARGEST_PILE
+from .._functions.form import UnreadableError
+from .._proofs.discovery import Finding
+from .._proofs.patterns import Pattern
 from .._results.rule import losing_of
-from .._rules.form import UnreadableError
-from .._rules.proving.discovery import Finding
-from .._rules.proving.patterns import Pattern
 from .heaps import HeapRules
 from .ruleset import Ruleset
 from .solver import Solver

@@ -13,23 +13,16 @@ from .._base.errors import LimitError
 from .._base.progress import Progress
 from .._base.settings import settings
 from .._base.work import Budget, BudgetSpentError, spend, spending
-from .._engines.automata import TooManyStatesError
+from .._functions.form import Form
+from .._proofs.automata import TooManyStatesError
+from .._proofs.discovery import Finding, attempt, cycle_for, discover, formula_for, steps_for
+from .._proofs.ending import ending_words
+from .._proofs.patterns import Pattern
+from .._proofs.phrases import pile_names
+from .._proofs.proof import Prover
+from .._proofs.reach import outgrows
 from .._results.rule import Rule, proved_rule
 from .._results.rule_kinds import ByAutomaton
-from .._rules.form import Form
-from .._rules.proving.discovery import (
-    Finding,
-    attempt,
-    cycle_for,
-    discover,
-    formula_for,
-    steps_for,
-)
-from .._rules.proving.ending import ending_words
-from .._rules.proving.patterns import Pattern
-from .._rules.proving.phrases import pile_names
-from .._rules.proving.proof import Prover
-from .._rules.proving.reach import outgrows
 from .ruleset import Ruleset
 from .solver import Solver
 

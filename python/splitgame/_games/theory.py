@@ -8,20 +8,20 @@ from dataclasses import replace
 from .._base.arguments import whole_number
 from .._base.marks import gives_answers
 from .._base.text import counted, show
+from .._functions.form import UnreadableError
+from .._functions.reader import read_predicate
+from .._functions.source import pile_count
+from .._proofs.discovery import Finding, attempt, formula_for, pattern_of
+from .._proofs.formulas import Evidence
+from .._proofs.guessing import fitted
+from .._proofs.numerations import Numeration
+from .._proofs.patterns import Cycle, Pattern
+from .._proofs.trials import trials
 from .._results.check import truth_at
 from .._results.rule import Guess, Rule, losing_of, proved_rule
 from .._results.rule_kinds import ByValues
 from .._results.table import Table
 from .._results.verdict import Verdict, proved, refuted
-from .._rules.form import UnreadableError
-from .._rules.proving.discovery import Finding, attempt, formula_for, pattern_of
-from .._rules.proving.formulas import Evidence
-from .._rules.proving.guessing import fitted
-from .._rules.proving.numerations import Numeration
-from .._rules.proving.patterns import Cycle, Pattern
-from .._rules.proving.trials import trials
-from .._rules.reader import read_predicate
-from .._rules.source import pile_count
 from .forms import form_of, has_function
 from .heaps import HeapRules
 from .ruleset import Ruleset

@@ -7,9 +7,9 @@ from .._base.arguments import Piles, Position
 from .._base.marks import gives_answers
 from .._base.text import counted, show
 from .._engines.periods import Proof
-from .._rules.proving.discovery import meaning_of
-from .._rules.proving.patterns import Pattern
-from .._rules.proving.phrases import Phrase, as_lambda
+from .._proofs.discovery import meaning_of
+from .._proofs.patterns import Pattern
+from .._proofs.phrases import Phrase, as_lambda
 from .about import About, about
 from .prose import Prose
 from .rule_kinds import ByAutomaton, BySizes, Losing, from_plain, stated

@@ -12,15 +12,8 @@ from .._base.arguments import Position
 from .._base.settings import require_bytes
 from .._base.text import in_full, listed
 from .._engines.periods import Proof
-from .._rules.proving.patterns import Cycle, Pattern, periodic
-from .._rules.proving.phrases import (
-    NEVER,
-    Phrase,
-    all_of,
-    for_each,
-    pile_names,
-    repeating,
-)
+from .._proofs.patterns import Cycle, Pattern, periodic
+from .._proofs.phrases import NEVER, Phrase, all_of, for_each, pile_names, repeating
 
 OPENING = "the player to move loses exactly when"
 _MOST_SHOWN = 24

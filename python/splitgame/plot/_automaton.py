@@ -12,9 +12,9 @@ from matplotlib.path import Path
 from .._base.errors import LimitError
 from .._base.palette import N_COLOUR, N_MEANING, P_COLOUR, P_MEANING
 from .._base.text import listed
+from .._proofs.patterns import Pattern
+from .._proofs.phrases import pile_names
 from .._results.rule import Guess, Rule, automaton_of
-from .._rules.proving.patterns import Pattern
-from .._rules.proving.phrases import pile_names
 from . import _frame
 from ._graph import _fit_labels
 

@@ -7,11 +7,10 @@ from functools import cached_property, partial, reduce
 from operator import or_
 from typing import NamedTuple, TypeVar
 
-from ..._base.arguments import Position
-from ..._base.text import counted, show
-from ..._engines.automata import EVERYTHING, NOTHING, Automaton
-from .. import algebra
-from ..form import (
+from .._base.arguments import Position
+from .._base.text import counted, show
+from .._functions import algebra
+from .._functions.form import (
     Block,
     Expr,
     Fail,
@@ -25,7 +24,8 @@ from ..form import (
     Var,
     Yield,
 )
-from ..sorting import unsorted
+from .._functions.sorting import unsorted
+from .automata import EVERYTHING, NOTHING, Automaton
 from .numerations import BINARY, FIBONACCI, Numeration, every, on
 from .relations import GOLDEN, UndecidableError
 from .translation import Translation

@@ -7,8 +7,8 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from ..._base.text import listed
-from ..._base.work import spend
+from .._base.text import listed
+from .._base.work import spend
 from .phrases import Phrase, all_of, has_remainder
 from .terms import Numbers, Term
 

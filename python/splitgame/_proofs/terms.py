@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from ..._base.text import listed
+from .._base.text import listed
 from .phrases import Phrase
 
 Numbers: TypeAlias = NDArray[np.int64]

@@ -9,12 +9,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..._base.arguments import Axes, Position
-from ..._base.errors import LimitError
-from ..._base.work import Budget, BudgetSpentError, spend, spending
-from ..._engines.automata import TooManyStatesError
-from ..form import Predicate, UnreadableError
-from ..reader import read_formula
+from .._base.arguments import Axes, Position
+from .._base.errors import LimitError
+from .._base.work import Budget, BudgetSpentError, spend, spending
+from .._functions.form import Predicate, UnreadableError
+from .._functions.reader import read_formula
+from .automata import TooManyStatesError
 from .formulas import LARGEST_PILE, Evidence, shortest_fit
 from .moves import in_any_digits, truth_set
 from .numerations import BINARY, NUMERATIONS, Numeration

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..._base.arguments import Position
+from .._base.arguments import Position
 from .discovery import attempt, rounds_of_learning
 from .formulas import LARGEST_PILE, Evidence, Fit, shortest_fit
 from .patterns import Pattern

@@ -5,11 +5,11 @@ from operator import or_
 
 import numpy as np
 
-from ..._base.arguments import Position
-from ..._base.work import spend
-from ..._engines.automata import NOTHING, Transitions
-from .. import algebra
-from ..sorting import unsorted
+from .._base.arguments import Position
+from .._base.work import spend
+from .._functions import algebra
+from .._functions.sorting import unsorted
+from .automata import NOTHING, Transitions
 from .ending import Measure
 from .moves import Moves
 from .proof import Prover

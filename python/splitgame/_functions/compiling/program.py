@@ -6,9 +6,9 @@ from functools import partial
 from operator import index as whole
 
 from ... import _core
-from ..._engines.programs import Line, Program, SharedLoop, Store
 from ..algebra import ONE, ZERO, add, const, is_op, scale, terms_of
 from ..form import Block, Const, Expr, Fail, For, Gather, If, Op, Statement, Var, Yield
+from ..programs import Line, Program, SharedLoop, Store
 from ..substitution import Substitution
 from .assembler import Assembler, Label
 from .reshaping import SortedYield, expressions_in, statements_in

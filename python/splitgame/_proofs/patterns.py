@@ -10,15 +10,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..._base.arguments import Axes, Position
-from ..._base.work import State, saved_array, spend
-from ..._engines.automata import (
-    MOST_STATES,
-    Automaton,
-    TooManyStatesError,
-    Transitions,
-    require_table,
-)
+from .._base.arguments import Axes, Position
+from .._base.work import State, saved_array, spend
+from .automata import MOST_STATES, Automaton, TooManyStatesError, Transitions, require_table
 from .moves import moved
 from .numerations import BINARY, NUMERATIONS, Numeration, every, on
 

@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from ..._base.arguments import Position
-from ..._base.text import listed, show
-from ..._base.work import spend
-from ..._engines.automata import Automaton
-from .. import algebra
-from ..form import Expr, Op
-from ..sorting import unsorted
+from .._base.arguments import Position
+from .._base.text import listed, show
+from .._base.work import spend
+from .._functions import algebra
+from .._functions.form import Expr, Op
+from .._functions.sorting import unsorted
+from .automata import Automaton
 from .moves import Branch, Moves, at_line
 from .numerations import every
 

@@ -7,9 +7,8 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import reduce
 from typing import NamedTuple, TypeVar
 
-from ..._engines.automata import EVERYTHING, NOTHING, Automaton
-from .. import algebra
-from ..form import (
+from .._functions import algebra
+from .._functions.form import (
     Apply,
     Const,
     Expr,
@@ -23,7 +22,8 @@ from ..form import (
     UnreadableError,
     Var,
 )
-from ..substitution import Substitution
+from .._functions.substitution import Substitution
+from .automata import EVERYTHING, NOTHING, Automaton
 from .numerations import Numeration, Sum, every, on
 from .relations import Cases, Relations, UndecidableError, merged
 

@@ -4,9 +4,9 @@ import itertools
 from collections.abc import Callable, Hashable, Iterable
 from typing import TypeAlias
 
-from ..._base.errors import LimitError
-from ..._base.settings import require_bytes
-from ..._engines.automata import EVERYTHING, NOTHING, Automaton
+from .._base.errors import LimitError
+from .._base.settings import require_bytes
+from .automata import EVERYTHING, NOTHING, Automaton
 from .numerations import BINARY, FIBONACCI, Numeration, Sum, letters, machine, on
 
 # A number, piece by piece: it is each sum where that sum's condition holds. The conditions do not

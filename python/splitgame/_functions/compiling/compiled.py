@@ -9,10 +9,10 @@ from typing import Any
 from ... import _core
 from ..._base.arguments import Kind, Position
 from ..._base.text import show
-from ..._engines.programs import Lister, Program
 from ..algebra import apply, at_least, children, is_op, slope
 from ..evaluate import FailedError, moves, value
 from ..form import Block, Expr, Final, For, Form, If, Op, Statement, UnreadableError, Var, Yield
+from ..programs import Lister, Program
 from ..reader import read_heap_moves, read_moves
 from ..reading.outside import Outside
 from ..samples import called, sample_positions

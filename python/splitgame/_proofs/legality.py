@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from functools import lru_cache
 
-from ..._base.arguments import Position
-from ..form import Form
+from .._base.arguments import Position
+from .._functions.form import Form
 from .discovery import attempt
 from .heaps import side_by_side
 from .proof import Prover

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..._base.arguments import Position
+from .._base.arguments import Position
 from .patterns import Pattern
 
 _TRIAL_DIGITS = 12

@@ -3,9 +3,9 @@
 from dataclasses import replace
 from functools import lru_cache
 
-from .. import algebra
-from ..form import Block, Expr, Fail, For, Form, Gather, If, Op, Statement, Yield
-from ..substitution import Substitution, guarded
+from .._functions import algebra
+from .._functions.form import Block, Expr, Fail, For, Form, Gather, If, Op, Statement, Yield
+from .._functions.substitution import Substitution, guarded
 
 _BREAKS = "it breaks a heap into several"
 

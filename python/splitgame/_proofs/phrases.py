@@ -4,7 +4,7 @@ import string
 from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import NamedTuple
 
-from ..._base.text import in_full, listed
+from .._base.text import in_full, listed
 
 _MOST_LISTED = 24
 

@@ -3,10 +3,10 @@
 import threading
 from functools import cached_property
 
-from ..._base.arguments import Position
-from ..._engines.automata import NOTHING, Automaton
-from .. import algebra
-from ..form import Form
+from .._base.arguments import Position
+from .._functions import algebra
+from .._functions.form import Form
+from .automata import NOTHING, Automaton
 from .ending import Measure, find_ending, lowest
 from .moves import Moves, expressions_in, in_any_digits
 from .numerations import Numeration

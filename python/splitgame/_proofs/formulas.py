@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..._base.arguments import Axes, Position
-from ..._base.text import in_full, listed
-from ..._base.work import spend
+from .._base.arguments import Axes, Position
+from .._base.text import in_full, listed
+from .._base.work import spend
 from .clauses import Clause, Truths, clause_holds, clause_phrase, separate
 from .patterns import Cycle, cycles_of
 from .phrases import Phrase, any_of, as_tuple, for_each, pile_names, repeating, with_exceptions

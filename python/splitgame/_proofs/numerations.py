@@ -9,8 +9,8 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from ..._base.work import spend
-from ..._engines.automata import (
+from .._base.work import spend
+from .automata import (
     EVERYTHING,
     MOST_STATES,
     NOTHING,

@@ -12,8 +12,8 @@ from splitgame import grading
 from splitgame._cli import main
 from splitgame._game import game_of
 from splitgame._games import registry
-from splitgame._games.ruleset import Ruleset
-from splitgame._games.solver import Solver
+from splitgame._model.ruleset import Ruleset
+from splitgame._solving.solver import Solver
 
 
 @dataclass(frozen=True)

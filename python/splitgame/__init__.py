@@ -18,13 +18,13 @@ from ._constructors.custom import CustomGame, HeapGame
 from ._constructors.heaps import GrundysGame, Nim, Octal, Subtraction, TakeAndBreak
 from ._constructors.two_piles import SplitGame, Wythoff
 from ._game import Game, Sum
-from ._loading import load
 from ._results.genus import Genus
 from ._results.period import ArithmeticPeriod, Period
 from ._results.quotient import MisereQuotient
 from ._results.rule import Rule
 from ._results.table import Table
 from ._results.table import drawing as _drawing
+from ._storage.loading import load
 from ._survey import survey
 
 if TYPE_CHECKING:

@@ -10,18 +10,14 @@ from ._base.arguments import Kind, Piles, Position, Size, flag, length, whole_nu
 from ._base.marks import gives_answers
 from ._base.player import Player
 from ._base.settings import require_bytes, require_positions
-from ._base.shape import Shape
 from ._base.text import show
 from ._base.work import State
 from ._games import registry
-from ._games.explaining import explain
 from ._games.forms import has_function
 from ._games.rule_solver import RuleSolver
-from ._games.ruleset import Ruleset
-from ._games.saving import archived
-from ._games.solver import Solver
-from ._games.sum import SumRules, solver_of_sum
-from ._results.about import About, about
+from ._model.about import About, about
+from ._model.ruleset import Ruleset
+from ._model.shape import Shape
 from ._results.check import RuleCheck, checked_guess
 from ._results.explanation import Explanation
 from ._results.genus import Genus
@@ -30,6 +26,10 @@ from ._results.quotient import MisereQuotient
 from ._results.rule import Guess, Rule
 from ._results.table import Table
 from ._results.verdict import Verdict
+from ._solving.explaining import explain
+from ._solving.solver import Solver
+from ._solving.sum import SumRules, solver_of_sum
+from ._storage.saving import archived
 
 _FIRST, _SECOND = Player.FIRST, Player.SECOND
 

@@ -1,5 +1,5 @@
 """Pickles of the first release name this module."""
 
-from ._engines.periods import Proof
+from ._model.periods import Proof
 
 __all__ = ["Proof"]

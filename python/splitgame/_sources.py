@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from ._base.arguments import Axes, checked_axis
 from ._base.text import show
 from ._game import Game, checked_game
-from ._results.about import about
+from ._model.about import about
 from ._results.check import evaluate
 from ._results.table import Table, contents, wins_of
 

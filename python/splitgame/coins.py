@@ -18,7 +18,7 @@ from ._base.settings import require_positions
 from ._base.text import counted, listed, show
 from ._constructors.heaps import Subtraction
 from ._game import Game, ruleset_of
-from ._games.ruleset import Step
+from ._model.ruleset import Step
 from ._play import strategies
 from ._play.asking import ask, numbers_in
 from ._play.board import Board

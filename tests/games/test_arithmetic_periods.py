@@ -9,9 +9,9 @@ from heap_oracle import KNOWN, random_code
 import splitgame
 from splitgame import LimitError, Nim, Octal, SplitGame, Subtraction, TakeAndBreak
 from splitgame._engines.code_sequence import CodeSequence
-from splitgame._engines.patterns import Guess
 from splitgame._engines.saltus import SaltusTheorem
 from splitgame._game import ruleset_of
+from splitgame._model.patterns import Guess
 
 SEEDS = [*range(16), *(pytest.param(seed, marks=pytest.mark.long) for seed in range(16, 200))]
 

@@ -7,7 +7,7 @@ import oracle
 import pytest
 
 from splitgame import GrundysGame, Octal, _core
-from splitgame._engines.sequence import NimSequence
+from splitgame._model.sequence import NimSequence
 
 PERIODS = oracle.PUBLISHED["periods"]
 

@@ -11,7 +11,7 @@ from plot.drawn import marked, plain_axes
 
 import splitgame
 from splitgame import GrundysGame, Nim, Octal, SplitGame, plot
-from splitgame._engines.dots import one_for_each_bin
+from splitgame.plot._dots import one_for_each_bin
 
 KAYLES = Octal("0.77")
 

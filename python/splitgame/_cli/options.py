@@ -9,7 +9,7 @@ from .._base.arguments import whole_number
 from .._base.text import from_digits, show
 from .._game import Game, game_of
 from .._games import registry
-from .._games.ruleset import Ruleset
+from .._model.ruleset import Ruleset
 
 
 def number(text: str) -> int:

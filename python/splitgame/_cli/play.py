@@ -12,7 +12,7 @@ from .._base.arguments import Position
 from .._base.player import nickname
 from .._base.text import show
 from .._game import Game, ruleset_of, shape_of
-from .._games.ruleset import Step
+from .._model.ruleset import Step
 from .._play.board import Board, board
 from .._play.chance import seeded
 from .._play.match import Match

@@ -15,10 +15,10 @@ from .._base.progress import Progress
 from .._base.settings import require_bytes, too_big
 from .._base.text import show
 from .._base.work import State, Task, run, saved_array
-from .patterns import Guess, Pattern, Reach, as_slice, next_look, proved, repeat_in
-from .periods import Proof
+from .._model.patterns import Guess, Pattern, Reach, as_slice, next_look, proved, repeat_in
+from .._model.periods import Proof
+from .._model.sequence import ALWAYS_SOLVED, Code, HeapRule, Prefix
 from .saltus import SaltusTheorem
-from .sequence import ALWAYS_SOLVED, Code, HeapRule, Prefix
 
 _MAX_HEAPS = 2**30
 _WHAT = "the sequence"

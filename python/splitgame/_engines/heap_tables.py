@@ -12,8 +12,8 @@ from .. import _core
 from .._base.arguments import Axes, Kind, window
 from .._base.settings import require_bytes, settings
 from .._base.work import run
-from .sequence import HeapRule, Prefix
-from .tables import by_blocks, filled, new_grid, without_padding
+from .._model.sequence import HeapRule, Prefix
+from .._solving.tables import by_blocks, filled, new_grid, without_padding
 
 
 def choose_by_digits(

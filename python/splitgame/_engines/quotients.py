@@ -20,10 +20,10 @@ from .._base.progress import Progress
 from .._base.settings import require_bytes, require_positions, settings
 from .._base.text import show
 from .._base.work import Budget, BudgetSpentError, State, run, saved_array
+from .._model.patterns import Guess, Pattern, Theorem, as_slice, next_look, proved, repeat_in
+from .._model.sequence import Code, HeapRule
+from .._solving.tables import by_blocks, filled, new_grid
 from .forms import Forms, RemainsOf
-from .patterns import Guess, Pattern, Theorem, as_slice, next_look, proved, repeat_in
-from .sequence import Code, HeapRule
-from .tables import by_blocks, filled, new_grid
 
 _WHAT = "the misère quotient"
 _ENDLESS = 2**62

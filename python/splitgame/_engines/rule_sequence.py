@@ -12,8 +12,8 @@ from .._base.progress import Progress
 from .._base.settings import require_bytes, require_positions
 from .._base.work import Budget, Slice, run
 from .._functions.programs import Program, new_solver
+from .._model.sequence import HeapRule, NimSequence
 from .rules import report
-from .sequence import HeapRule, NimSequence
 
 _WHAT = "the sequence"
 _STRETCH = 2**20

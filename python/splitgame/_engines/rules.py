@@ -24,8 +24,8 @@ from .._base.work import (
     saved_array,
 )
 from .._functions.programs import Box, Program, SharedLoop, new_solver
+from .._solving.tables import new_grid
 from .census import reaches_more_than
-from .tables import new_grid
 
 LARGEST_PILE = 2**62
 

@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import _core
-from .patterns import Guess, Reach
-from .sequence import Code
+from .._model.patterns import Guess, Reach
+from .._model.sequence import Code
 from .sumsets import Heaps, NoVerdictError, Sums, Sumsets, holds, least_missing
 
 _UNEQUAL = _core.DISTINCT | _core.MIXED

@@ -13,8 +13,8 @@ from .._base.errors import LimitError
 from .._base.settings import require_bytes
 from .._base.text import show
 from .._base.work import Budget, State, run, saved_array
-from .periods import PeriodWatch, Proof
-from .tables import join
+from .._model.periods import PeriodWatch, Proof
+from .._solving.tables import join
 
 # A variant's Grundy values can grow with the pile, which makes their recurrence cubic.
 MAX_VARIANT_VALUE_PILE = 2**16

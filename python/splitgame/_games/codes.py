@@ -10,14 +10,14 @@ from operator import or_
 from typing import Self
 
 from .._base.text import listed, show
-from .._engines.patterns import Guess, Reach
-from .._engines.sequence import Code, HeapRule
+from .._model.heaps import HeapRules
+from .._model.patterns import Guess, Reach
+from .._model.ruleset import Tickets
+from .._model.sequence import Code, HeapRule
 from . import partitions
 from .code_notation import ANY, DISTINCT, EQUAL, NO_MOVE, UNEQUAL, Digit, Digits, parse, written
 from .heap_digits import LEAVE_NONE, LEAVE_ONE, LEAVE_TWO, DigitCycle, DigitRules, Take
-from .heaps import HeapRules
 from .octal import NAMES
-from .ruleset import Tickets
 
 _NAMES = NAMES | {"0.[3]": "Nim", "4.[3]": "Lasker’s Nim", "4!.0": "Grundy’s game"}
 _KINDS = {

@@ -8,15 +8,15 @@ from typing import Any
 from .._base.arguments import Position, checked_piles, unpacked
 from .._base.listing import stopped_early
 from .._base.settings import settings
-from .._base.shape import Shape
 from .._base.text import counted, show
 from .._functions.compiling.compiled import Compiled
 from .._functions.form import Form
 from .._functions.samples import called, sample_positions
 from .._functions.source import pile_count
+from .._model.ruleset import Call, Ruleset, Step
+from .._model.shape import Shape
 from .._proofs.legality import is_move
 from .custom_file import named_in_file
-from .ruleset import Call, Ruleset, Step
 
 # Past this, a list of moves is worth refusing before it is begun.
 _LARGE_PILE = 2**20

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from .._base.text import listed, show
-from .ruleset import Ruleset
+from .._model.ruleset import Ruleset
 
 
 def named_in_file(text: str) -> Any:

@@ -12,14 +12,14 @@ from .._base.settings import settings
 from .._base.text import show
 from .._base.work import State, part_of, prefixed
 from .._engines.rule_sequence import RuleSequence
-from .._engines.search import Search
 from .._functions.compiling.compiled import Compiled
 from .._functions.form import Form
+from .._model.heaps import HeapRules
 from .._proofs.legality import is_heap_move
+from .._solving.search import Search
 from .custom import FunctionRules
 from .custom_solver import Stopwatch, why_not_compiled
 from .heap_solver import HeapSolver, Remains, nim_sum
-from .heaps import HeapRules
 
 
 @dataclass(frozen=True)

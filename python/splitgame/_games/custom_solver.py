@@ -14,11 +14,11 @@ from .._base.progress import DELAY_SECONDS, say
 from .._base.settings import require_positions, settings
 from .._base.work import State, part_of, prefixed
 from .._engines.rules import LARGEST_PILE, Answers, TroubleError
-from .._engines.search import Search, Solution
 from .._functions.compiling.compiled import Compiled
 from .._functions.samples import called
+from .._solving.search import Search, Solution
+from .._solving.solver import Solver
 from .custom import CustomRules, FunctionRules
-from .solver import Solver
 
 _Answer = TypeVar("_Answer")
 

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from .._functions.form import Form, UnreadableError
 from .._functions.reader import read_heap_moves, read_moves
+from .._model.ruleset import Ruleset
 from .._proofs.heaps import side_by_side
 from .custom import CustomRules, FunctionRules
 from .custom_heap import CustomHeapRules
 from .heap_digits import LEAVE_NONE, LEAVE_ONE, DigitRules
-from .ruleset import Ruleset
 
 _MOST_RUNS = 256
 

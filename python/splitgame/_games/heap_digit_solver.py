@@ -18,15 +18,15 @@ from .._base.text import show
 from .._base.work import State, part_of, prefixed
 from .._engines import heap_tables
 from .._engines.code_sequence import RisingSequence
-from .._engines.search import Solution
-from .._engines.sequence import ALWAYS_SOLVED, NEVER_TAKEN, NimSequence
-from .._engines.tables import nim_sum_table
+from .._model.sequence import ALWAYS_SOLVED, NEVER_TAKEN, NimSequence
 from .._results.period import ArithmeticPeriod, Period
 from .._results.rule import Rule
+from .._solving.search import Solution
+from .._solving.solver import Solver
+from .._solving.tables import nim_sum_table
 from .heap_digits import LEAVE_ONE, LEAVE_TWO, DigitRules, may_leave
 from .heap_misere import SearchSize
 from .heap_solver import HeapSolver, Remains
-from .solver import Solver
 
 
 class DigitSolver(HeapSolver[DigitRules]):

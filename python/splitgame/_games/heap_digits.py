@@ -9,10 +9,10 @@ import numpy as np
 
 from .._base.arguments import length
 from .._base.settings import require_positions
-from .._engines.patterns import Guess, Reach
-from .._engines.sequence import NEVER_TAKEN, Code, HeapRule
-from .heaps import HeapRules
-from .ruleset import Tickets, in_turn
+from .._model.heaps import HeapRules
+from .._model.patterns import Guess, Reach
+from .._model.ruleset import Tickets, in_turn
+from .._model.sequence import NEVER_TAKEN, Code, HeapRule
 
 # The bits of an octal digit: what may be left of the heap after a take.
 LEAVE_NONE, LEAVE_ONE, LEAVE_TWO = 1, 2, 4

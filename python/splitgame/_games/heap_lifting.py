@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from .heaps import HeapRules
+from .._model.heaps import HeapRules
 
 
 def lifted(

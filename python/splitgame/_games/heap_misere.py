@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 from .._base.arguments import Position
 from .._engines.quotients import Monoid
+from .._model.heaps import HeapRules
+from .._model.ruleset import replaced
 from .heap_digits import LEAVE_ONE, LEAVE_TWO, DigitRules
 from .heap_lifting import lifted
-from .heaps import HeapRules
-from .ruleset import replaced
 
 # Positions of fewer tokens are soon searched, and the partitions of more pass any limit.
 _FEWEST_COUNTED, _MOST_COUNTED = 50, 400

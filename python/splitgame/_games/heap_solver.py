@@ -14,11 +14,11 @@ from .._base.settings import require_positions
 from .._base.text import show
 from .._base.work import Budget, BudgetSpentError, spending
 from .._engines.quotients import Monoid
-from .._engines.tables import nim_sum_table
+from .._model.heaps import HeapRules
+from .._model.ruleset import replaced
+from .._solving.tables import nim_sum_table
 from .heap_misere import winning_move
 from .heap_theory import HeapTheory
-from .heaps import HeapRules
-from .ruleset import replaced
 
 _Rules_co = TypeVar("_Rules_co", bound=HeapRules, covariant=True)
 _Answer = TypeVar("_Answer")

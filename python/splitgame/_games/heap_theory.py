@@ -8,10 +8,10 @@ from .._base.settings import require_positions
 from .._base.work import State, part_of, prefixed
 from .._engines.genera import Genera, of_nim_heaps
 from .._engines.quotients import Moves, Quotients
+from .._model.heaps import HeapRules
 from .._results.genus import Genus
 from .._results.quotient import MisereQuotient
-from .heaps import HeapRules
-from .solver import Solver
+from .._solving.solver import Solver
 
 _Rules_co = TypeVar("_Rules_co", bound=HeapRules, covariant=True)
 

@@ -11,14 +11,14 @@ from numpy.typing import NDArray
 from .. import _core
 from .._base.arguments import Axes, Kind, Position, below
 from .._base.listing import INT32_LIMIT
-from .._engines.periods import Proof
-from .._engines.tables import filled, new_grid, nim_sum_table
+from .._model.periods import Proof
+from .._model.ruleset import Tickets, replaced
 from .._results.period import ArithmeticPeriod, Period
 from .._results.rule import Rule
+from .._solving.tables import filled, new_grid, nim_sum_table
 from .heap_digits import LEAVE_NONE, LEAVE_ONE, DigitCycle, DigitRules, Take
 from .heap_solver import nim_sum, nim_sum_reason
 from .heap_theory import HeapTheory
-from .ruleset import Tickets, replaced
 
 _DIGIT = LEAVE_NONE | LEAVE_ONE
 

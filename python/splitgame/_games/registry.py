@@ -4,6 +4,8 @@ from collections.abc import Callable
 from typing import Any
 
 from .._base.text import listed, show
+from .._model.ruleset import Ruleset
+from .._solving.solver import Solver
 from .codes import CodeRules
 from .custom import CustomRules
 from .custom_heap import CustomHeapRules, CustomHeapSolver
@@ -12,8 +14,6 @@ from .heap_digit_solver import DigitSolver
 from .nim import NimRules, NimSolver
 from .octal import GrundysRules, OctalRules
 from .rising_solver import solver_of_code, solver_of_subtraction
-from .ruleset import Ruleset
-from .solver import Solver
 from .split import SplitRules
 from .split_solver import SplitSolver
 from .subtraction import SubtractionRules

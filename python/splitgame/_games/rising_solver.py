@@ -13,14 +13,14 @@ from .._base.settings import require_positions
 from .._base.text import show
 from .._engines import heap_tables
 from .._engines.code_sequence import AllButSequence, CodeSequence, RisingSequence
-from .._engines.patterns import Pattern
+from .._model.patterns import Pattern
 from .._results.period import ArithmeticPeriod
+from .._solving.solver import Solver
 from .codes import CodeRules
 from .heap_digit_solver import DigitSolver
 from .heap_digits import DigitRules
 from .heap_lifting import lifted
 from .heap_solver import HeapSolver, Remains, nim_sum
-from .solver import Solver
 from .subtraction import SubtractionRules
 from .subtraction_solver import SubtractionSolver
 

@@ -13,12 +13,12 @@ from .._base.settings import settings
 from .._base.work import Budget, BudgetSpentError, State, part_of, prefixed, saved_array, spending
 from .._engines.rules import LARGEST_PILE
 from .._functions.form import UnreadableError
+from .._model.heaps import HeapRules
+from .._model.ruleset import Ruleset
 from .._proofs.discovery import Finding
 from .._proofs.patterns import Pattern
 from .._results.rule import losing_of
-from .heaps import HeapRules
-from .ruleset import Ruleset
-from .solver import Solver
+from .._solving.solver import Solver
 from .theorems import Theorem
 from .theory import Theory
 

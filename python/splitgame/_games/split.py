@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from .._base.arguments import Position, length
 from .._base.text import listed, show
 from .._engines.split import SplitRule
-from .ruleset import Ruleset, Step, Tickets, in_turn
+from .._model.ruleset import Ruleset, Step, Tickets, in_turn
 
 
 @dataclass(frozen=True)

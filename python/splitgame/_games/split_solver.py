@@ -14,11 +14,11 @@ from .._base.settings import require_positions
 from .._base.text import show
 from .._base.work import State, part_of, prefixed, run
 from .._engines.split import SplitRecurrences
-from .._engines.tables import by_blocks, join
 from .._results.period import Period
 from .._results.rule import Rule
+from .._solving.solver import Solver
+from .._solving.tables import by_blocks, join
 from . import split_standard
-from .solver import Solver
 from .split import SplitRules
 from .split_runs import LosingRuns
 

@@ -9,8 +9,8 @@ from typing import Any, Self
 from .._base.arguments import length, whole_number
 from .._base.settings import require_positions
 from .._base.text import from_digits, in_full, listed, show
+from .._model.ruleset import Tickets
 from .heap_digits import LEAVE_NONE, LEAVE_ONE, DigitCycle, DigitRules, Take
-from .ruleset import Tickets
 from .takes import NAMED, Takes, complement, finite
 
 _DIGIT = LEAVE_NONE | LEAVE_ONE

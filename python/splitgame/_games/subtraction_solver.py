@@ -3,9 +3,9 @@
 from .._base.arguments import Position
 from .._base.text import show
 from .._engines.genera import of_nim_heaps
+from .._model.ruleset import replaced
 from .heap_digit_solver import DigitSolver
 from .heap_solver import nim_sum
-from .ruleset import replaced
 
 
 class SubtractionSolver(DigitSolver):

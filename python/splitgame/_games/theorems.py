@@ -14,6 +14,7 @@ from .._base.progress import Progress
 from .._base.settings import settings
 from .._base.work import Budget, BudgetSpentError, spend, spending
 from .._functions.form import Form
+from .._model.ruleset import Ruleset
 from .._proofs.automata import TooManyStatesError
 from .._proofs.discovery import Finding, attempt, cycle_for, discover, formula_for, steps_for
 from .._proofs.ending import ending_words
@@ -23,8 +24,7 @@ from .._proofs.proof import Prover
 from .._proofs.reach import outgrows
 from .._results.rule import Rule, proved_rule
 from .._results.rule_kinds import ByAutomaton
-from .ruleset import Ruleset
-from .solver import Solver
+from .._solving.solver import Solver
 
 DEFAULT_LIMIT = 2**16
 

@@ -11,6 +11,8 @@ from .._base.text import counted, show
 from .._functions.form import UnreadableError
 from .._functions.reader import read_predicate
 from .._functions.source import pile_count
+from .._model.heaps import HeapRules
+from .._model.ruleset import Ruleset
 from .._proofs.discovery import Finding, attempt, formula_for, pattern_of
 from .._proofs.formulas import Evidence
 from .._proofs.guessing import fitted
@@ -22,10 +24,8 @@ from .._results.rule import Guess, Rule, losing_of, proved_rule
 from .._results.rule_kinds import ByValues
 from .._results.table import Table
 from .._results.verdict import Verdict, proved, refuted
+from .._solving.solver import Solver
 from .forms import form_of, has_function
-from .heaps import HeapRules
-from .ruleset import Ruleset
-from .solver import Solver
 from .theorems import DEFAULT_LIMIT, Theorem
 
 _MOST_PILES = 12

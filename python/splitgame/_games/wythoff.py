@@ -14,10 +14,10 @@ from .._base.arguments import Axes, Kind, Position
 from .._base.settings import require_bytes
 from .._base.text import show
 from .._base.work import State
-from .._engines.tables import filled, new_grid
 from .._engines.wythoff import WythoffValues
-from .ruleset import Ruleset, Step, Tickets, in_turn
-from .solver import Solver
+from .._model.ruleset import Ruleset, Step, Tickets, in_turn
+from .._solving.solver import Solver
+from .._solving.tables import filled, new_grid
 
 # The core's closed forms cover piles below this.
 _CORE_PILES = 2**29

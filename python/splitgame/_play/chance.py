@@ -8,7 +8,7 @@ from contextlib import contextmanager
 import numpy as np
 
 from .._base.arguments import Position, whole_number
-from .._games.ruleset import Ruleset
+from .._model.ruleset import Ruleset
 
 _FEW_MOVES = 2_000
 

@@ -11,7 +11,7 @@ from .._base.errors import IllegalMoveError
 from .._base.player import nickname
 from .._base.text import listed, show
 from .._game import Game, ruleset_of, shape_of
-from .._games.ruleset import Step
+from .._model.ruleset import Step
 from .strategies import NAMED
 
 Strategy: TypeAlias = Callable[[Game, Position], Any]

@@ -14,7 +14,7 @@ from .._base.listing import each_position, stopped_early
 from .._base.progress import Progress
 from .._base.settings import require_bytes, require_positions
 from .._base.text import counted, listed, show
-from .about import Answering
+from .._model.about import Answering
 from .prose import Prose
 from .table import Table
 

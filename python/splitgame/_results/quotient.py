@@ -11,9 +11,9 @@ import numpy as np
 from .._base.arguments import Piles
 from .._base.marks import gives_answers
 from .._base.text import counted, show, show_count
-from .._engines.patterns import Pattern
 from .._engines.quotients import Monoid, generated
-from .about import About
+from .._model.about import About
+from .._model.patterns import Pattern
 
 _MOST_SHOWN = 120  # relations, elements of the P-portion, or rows of heaps
 _Word = tuple[int, ...]  # the exponent of each generator

@@ -6,11 +6,11 @@ from typing import Any
 from .._base.arguments import Piles, Position
 from .._base.marks import gives_answers
 from .._base.text import counted, show
-from .._engines.periods import Proof
+from .._model.about import About, about
+from .._model.periods import Proof
 from .._proofs.discovery import meaning_of
 from .._proofs.patterns import Pattern
 from .._proofs.phrases import Phrase, as_lambda
-from .about import About, about
 from .prose import Prose
 from .rule_kinds import ByAutomaton, BySizes, Losing, from_plain, stated
 

@@ -11,7 +11,7 @@ import numpy as np
 from .._base.arguments import Position
 from .._base.settings import require_bytes
 from .._base.text import in_full, listed
-from .._engines.periods import Proof
+from .._model.periods import Proof
 from .._proofs.patterns import Cycle, Pattern, periodic
 from .._proofs.phrases import NEVER, Phrase, all_of, for_each, pile_names, repeating
 

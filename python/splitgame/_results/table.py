@@ -21,7 +21,7 @@ from .._base.progress import Progress
 from .._base.settings import require_positions
 from .._base.text import counted, digits, in_full, show
 from .._base.work import State, saved_array
-from .about import About, Answering, about
+from .._model.about import About, Answering, about
 from .table_display import Cell, Shown, as_html, as_text
 from .table_latex import as_latex
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from .._base.arguments import Axes, Kind, Position
 from .._base.palette import N_COLOUR, N_MEANING, P_COLOUR, P_MEANING
 from .._base.text import listed, sentence_case, show
-from .about import About
+from .._model.about import About
 
 TITLES = {
     "win": "Who wins",

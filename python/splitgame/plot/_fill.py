@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 
 from .._base.arguments import Piles, Position, checked_piles, unpacked
 from .._base.text import show
-from .._results.about import about
+from .._model.about import about
 from ..dp import Trace
 from . import _shading
 from ._draw import draw

@@ -13,7 +13,7 @@ from .._base.errors import LimitError
 from .._base.palette import N_COLOUR, P_COLOUR
 from .._base.text import show
 from .._game import Game, ruleset_of, shape_of
-from .._results.about import about
+from .._model.about import about
 from . import _frame, _shading
 from ._graph_layout import NODE_HEIGHT, GraphLayout
 

@@ -12,10 +12,10 @@ from numpy.typing import NDArray
 from .._base.arguments import Size, length
 from .._base.palette import N_MEANING, P_COLOUR, P_MEANING
 from .._base.settings import require_bytes
-from .._engines.dots import one_for_each_bin
 from .._game import Game
 from .._results.table import Table
 from . import _frame
+from ._dots import one_for_each_bin
 from ._layout import pile_name, single_pile, with_fixed_piles
 from ._maps import game_or_table
 from ._scale import Scale

@@ -5,9 +5,9 @@ import re
 
 from ..._base.arguments import Position
 from ..._base.decoding import decoded
-from ..._base.shape import Shape
 from ..._base.text import show
 from ..._game import Game, shape_of
+from ..._model.shape import Shape
 from .cells import COMMENT, NUMBER, cells_of, is_heading, pile_in
 from .columns import Columns, Heading, check_columns
 from .counts import Positions, without_counts

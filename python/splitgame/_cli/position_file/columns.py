@@ -5,8 +5,8 @@ from collections import Counter
 from typing import NamedTuple
 
 from ..._base.arguments import Position
-from ..._base.shape import Shape
 from ..._base.text import counted, listed, show
+from ..._model.shape import Shape
 from ..._results.table import VALUE_COLUMNS
 from .counts import Positions
 

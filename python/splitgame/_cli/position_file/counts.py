@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 from typing import Self
 
 from ..._base.arguments import Position
-from ..._base.shape import Shape
 from ..._base.text import counted, show
+from ..._model.shape import Shape
 
 
 @dataclass

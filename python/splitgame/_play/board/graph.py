@@ -26,10 +26,10 @@ from typing import Any, TypeAlias
 from ..._base.arguments import Position
 from ..._base.errors import LimitError
 from ..._base.progress import Progress
-from ..._base.shape import SumShape
 from ..._base.text import digits, show
 from ..._game import Game, ruleset_of, shape_of
-from ..._games.ruleset import Step, replaced
+from ..._model.ruleset import Step, replaced
+from ..._model.shape import SumShape
 from ..referee import Contestant
 
 MOST_POSITIONS = 10_000

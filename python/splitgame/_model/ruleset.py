@@ -9,9 +9,9 @@ from typing import Any, ClassVar, NamedTuple, Self
 from .._base import listing
 from .._base.arguments import Position
 from .._base.settings import require_positions
-from .._base.shape import Shape
 from .._base.text import in_full, show
-from .._results.about import About
+from .about import About
+from .shape import Shape
 
 
 class Step(NamedTuple):

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from .._base import listing
 from .._base.arguments import Position
 from .._base.text import listed, show
-from .._engines.patterns import Guess, Reach
-from .._engines.sequence import Code, HeapRule
+from .patterns import Guess, Reach
 from .ruleset import Ruleset, Step, Tickets, in_place, in_turn, replaced
+from .sequence import Code, HeapRule
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import singledispatch
 from typing import Any, Protocol, Self
 
-from .._base.shape import Shape
+from .shape import Shape
 
 
 @dataclass(frozen=True)

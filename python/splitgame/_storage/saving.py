@@ -4,9 +4,9 @@ from typing import Any
 
 from .._base.archive import Archive
 from .._base.work import State, prefixed
+from .._model.ruleset import Ruleset
+from .._solving.solver import Solver
 from .fingerprints import fingerprint, pile_counts, sampled_moves
-from .ruleset import Ruleset
-from .solver import Solver
 
 
 def archived(solver: Solver[Ruleset]) -> Archive:

@@ -13,7 +13,7 @@ from .. import _core
 from .._base.arguments import Axes, Kind
 from .._base.text import show
 from .._base.work import CycleFoundError, Slice, State, Task, run, saved_array
-from .sequence import Code, HeapRule
+from .._model.sequence import Code, HeapRule
 from .tables import new_grid, without_padding
 
 _SMALL = 2**63

@@ -8,14 +8,14 @@ from typing import Any
 
 import numpy as np
 
-from ._base import archive
-from ._base.errors import LimitError
-from ._base.marks import gives_answers
-from ._base.text import counted, show
-from ._base.work import State, part_of, saved_array
-from ._game import Game, class_called, restore_work, ruleset_of
-from ._games.fingerprints import fingerprint, sampled_moves, small_positions
-from ._results.table import Table, restored
+from .._base import archive
+from .._base.errors import LimitError
+from .._base.marks import gives_answers
+from .._base.text import counted, show
+from .._base.work import State, part_of, saved_array
+from .._game import Game, class_called, restore_work, ruleset_of
+from .._results.table import Table, restored
+from .fingerprints import fingerprint, sampled_moves, small_positions
 
 _Moves = Callable[..., Any]
 

@@ -12,12 +12,12 @@ from .._base.marks import gives_answers
 from .._base.settings import require_positions
 from .._base.text import counted
 from .._base.work import State
-from .._engines.search import Search, Solution
+from .._model.ruleset import Ruleset
 from .._results.genus import Genus
 from .._results.period import ArithmeticPeriod, Period
 from .._results.quotient import MisereQuotient
 from .._results.rule import Rule
-from .ruleset import Ruleset
+from .search import Search, Solution
 
 _Rules_co = TypeVar("_Rules_co", bound=Ruleset, covariant=True)
 

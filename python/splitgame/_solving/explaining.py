@@ -2,7 +2,7 @@
 
 from .._base.arguments import Position
 from .._base.text import show
-from .ruleset import Ruleset
+from .._model.ruleset import Ruleset
 from .solver import Solver
 
 

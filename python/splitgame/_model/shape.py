@@ -4,8 +4,8 @@ import itertools
 from dataclasses import dataclass
 from typing import Any
 
-from .arguments import Position, checked_axis, checked_piles, is_sequence, unpacked
-from .text import counted, show
+from .._base.arguments import Position, checked_axis, checked_piles, is_sequence, unpacked
+from .._base.text import counted, show
 
 
 @dataclass(frozen=True)

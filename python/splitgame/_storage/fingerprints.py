@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from .._base.arguments import Position
 from .._base.text import in_full
-from .ruleset import Ruleset
+from .._model.ruleset import Ruleset
 
 _MOST_PILES = 4
 _MOST_POSITIONS, _MOST_MOVES = 1_000, 20_000  # for each number of piles

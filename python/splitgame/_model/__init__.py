@@ -1,0 +1,1 @@
+"""What every game is made of: a ruleset, its methods, sequences and periods."""

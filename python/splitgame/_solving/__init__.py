@@ -1,0 +1,1 @@
+"""The planner, and the ways of solving that serve any ruleset."""

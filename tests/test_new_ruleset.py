@@ -10,8 +10,8 @@ from oracle import Oracle
 import splitgame
 from splitgame import grading
 from splitgame._cli import main
+from splitgame._families import registry
 from splitgame._game import game_of
-from splitgame._games import registry
 from splitgame._model.ruleset import Ruleset
 from splitgame._solving.solver import Solver
 

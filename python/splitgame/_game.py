@@ -12,9 +12,8 @@ from ._base.player import Player
 from ._base.settings import require_bytes, require_positions
 from ._base.text import show
 from ._base.work import State
-from ._games import registry
-from ._games.forms import has_function
-from ._games.rule_solver import RuleSolver
+from ._families import registry
+from ._families.forms import has_function
 from ._model.about import About, about
 from ._model.ruleset import Ruleset
 from ._model.shape import Shape
@@ -27,6 +26,7 @@ from ._results.rule import Guess, Rule
 from ._results.table import Table
 from ._results.verdict import Verdict
 from ._solving.explaining import explain
+from ._solving.proved import RuleSolver
 from ._solving.solver import Solver
 from ._solving.sum import SumRules, solver_of_sum
 from ._storage.saving import archived

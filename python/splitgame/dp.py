@@ -13,9 +13,9 @@ from ._base.marks import gives_answers
 from ._base.player import Player
 from ._base.text import show
 from ._constructors.two_piles import SplitGame
-from ._engines import textbook
+from ._families.split import textbook
+from ._families.split.ruleset import SplitRules
 from ._game import ruleset_of
-from ._games.split import SplitRules
 
 __all__ = ["Trace", "fill"]
 

@@ -8,8 +8,8 @@ from heap_oracle import KNOWN, random_code
 
 import splitgame
 from splitgame import LimitError, Nim, Octal, SplitGame, Subtraction, TakeAndBreak
-from splitgame._engines.code_sequence import CodeSequence
-from splitgame._engines.saltus import SaltusTheorem
+from splitgame._families.heaps.code_sequence import CodeSequence
+from splitgame._families.heaps.saltus import SaltusTheorem
 from splitgame._game import ruleset_of
 from splitgame._model.patterns import Guess
 

@@ -12,8 +12,8 @@ from heap_oracle import KNOWN, code_remains, random_code
 
 import splitgame
 from splitgame import GrundysGame, LimitError, Octal, Subtraction, TakeAndBreak
+from splitgame._families import registry
 from splitgame._game import ruleset_of
-from splitgame._games import registry
 
 SEEDS = [*range(12), *(pytest.param(seed, marks=pytest.mark.long) for seed in range(12, 200))]
 

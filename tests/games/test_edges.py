@@ -9,8 +9,8 @@ import pytest
 import splitgame
 from splitgame import CustomGame, LimitError, Nim, Octal, SplitGame, Subtraction, Wythoff, _core
 from splitgame._base import work
+from splitgame._families.split.runs import LosingRuns
 from splitgame._game import ruleset_of
-from splitgame._games.split_runs import LosingRuns
 
 
 @pytest.mark.parametrize("misere", [False, True])

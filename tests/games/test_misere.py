@@ -13,9 +13,9 @@ from heap_oracle import KNOWN, Misere, code_remains, random_code, sibert_conway_
 
 import splitgame
 from splitgame import HeapGame, LimitError, Nim, Octal, SplitGame, Subtraction, Sum, TakeAndBreak
-from splitgame._engines.quotients import Moves, Quotients
+from splitgame._families.misere.moves import SearchSize
+from splitgame._families.misere.quotients import Moves, Quotients
 from splitgame._game import ruleset_of
-from splitgame._games.heap_misere import SearchSize
 from splitgame._results.quotient import MisereQuotient
 
 SEEDS = [*range(10), *(pytest.param(seed, marks=pytest.mark.long) for seed in range(10, 150))]

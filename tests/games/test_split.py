@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 import splitgame
 from splitgame import SplitGame, _core
-from splitgame._games import split_standard
+from splitgame._families.split import standard as split_standard
 from splitgame._results.rule import losing_of
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from splitgame import SplitGame, _core
-from splitgame._engines.split import SplitRecurrences, SplitRule
+from splitgame._families.split.recurrences import SplitRecurrences, SplitRule
 
 RULES = [
     SplitRule(1, False, False),

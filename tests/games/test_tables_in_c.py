@@ -12,7 +12,7 @@ import splitgame
 from splitgame import GrundysGame, Nim, Octal, SplitGame, Subtraction, Wythoff, _core
 from splitgame._base import listing
 from splitgame._base.work import Slice
-from splitgame._engines import heap_tables
+from splitgame._families.heaps import tables as heap_tables
 
 METHODS = {"win": "is_winning", "grundy": "grundy", "remoteness": "remoteness", "move": "best_move"}
 

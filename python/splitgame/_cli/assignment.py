@@ -7,8 +7,8 @@ from pathlib import Path
 from .._base.files import written_whole
 from .._base.text import listed, show
 from .._constructors.two_piles import SplitGame
+from .._families import registry
 from .._game import Game
-from .._games import registry
 from ..grading._assignments import NAMES, assignment
 from ..grading._assignments.any_game import own_rules
 from ..grading._assignments.autograder import ZIP_NAME, autograder

@@ -7,8 +7,8 @@ from typing import Any
 
 from .._base.arguments import whole_number
 from .._base.text import from_digits, show
+from .._families import registry
 from .._game import Game, game_of
-from .._games import registry
 from .._model.ruleset import Ruleset
 
 

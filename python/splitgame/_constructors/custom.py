@@ -6,10 +6,10 @@ from typing import Any
 
 from .._base.arguments import flag, whole_number
 from .._base.text import counted, show
+from .._families.custom.heaps import CustomHeapRules
+from .._families.custom.ruleset import CustomRules
 from .._functions.source import pile_count
 from .._game import Game
-from .._games.custom import CustomRules
-from .._games.custom_heap import CustomHeapRules
 
 
 def _check(moves: object, piles: int | None, name: object) -> None:

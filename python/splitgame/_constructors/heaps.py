@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 
 from .._base.arguments import flag
+from .._families.heaps import codes
+from .._families.heaps.octal import GrundysRules, OctalRules, checked_code
+from .._families.heaps.subtraction import SubtractionRules, checked_takes
+from .._families.nim.ruleset import NimRules
 from .._game import Game
-from .._games import codes
-from .._games.nim import NimRules
-from .._games.octal import GrundysRules, OctalRules, checked_code
-from .._games.subtraction import SubtractionRules, checked_takes
 
 
 class Nim(Game, ruleset=NimRules):

@@ -1,9 +1,9 @@
 """The games of two piles."""
 
 from .._base.arguments import flag, whole_number
+from .._families.split.ruleset import SplitRules
+from .._families.wythoff.ruleset import WythoffRules
 from .._game import Game
-from .._games.split import SplitRules
-from .._games.wythoff import WythoffRules
 
 
 class SplitGame(Game, ruleset=SplitRules):

@@ -11,7 +11,7 @@ import numpy as np
 from .._base.arguments import Piles
 from .._base.marks import gives_answers
 from .._base.text import counted, show, show_count
-from .._engines.quotients import Monoid, generated
+from .._families.misere.quotients import Monoid, generated
 from .._model.about import About
 from .._model.patterns import Pattern
 

@@ -9,7 +9,7 @@ from typing import Any
 from .._base.arguments import Position
 from .._base.settings import require_positions
 from .._base.work import State, part_of, prefixed
-from .._games.heap_solver import nim_sum, nim_sum_reason
+from .._families.heaps.methods import nim_sum, nim_sum_reason
 from .._model.ruleset import Call, Ruleset, Step, Tickets, Variant, in_place, in_turn, replaced
 from .._model.shape import Shape, SumShape
 from .._results.period import Period

@@ -1,1 +1,0 @@
-"""The owners of the C solvers: their locks, slices and saved state."""

@@ -1,0 +1,1 @@
+"""Games whose moves a Python function lists."""

@@ -1,0 +1,1 @@
+"""Subtraction, octal and take-and-break games."""

@@ -1,0 +1,126 @@
+"""Subtraction games."""
+
+import functools
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any, Self
+
+from ..._base.arguments import length, whole_number
+from ..._base.settings import require_positions
+from ..._base.text import from_digits, in_full, listed, show
+from ..._model.ruleset import Tickets
+from .digits import LEAVE_NONE, LEAVE_ONE, DigitCycle, DigitRules, Take
+from .takes import NAMED, Takes, complement, finite
+
+_DIGIT = LEAVE_NONE | LEAVE_ONE
+
+
+@dataclass(frozen=True)
+class SubtractionRules(DigitRules):
+    """The rules of a `Subtraction` game."""
+
+    takes: tuple[int, ...] | str
+    all_but: bool = False
+
+    label = "Subtraction"
+    positional = ("takes",)
+    extra_rules = ("all_but",)
+    spelling = "coins, take:1,3,4, take:squares, all-but:2,3"
+
+    @classmethod
+    def parse(cls, text: str) -> Self | None:
+        kind, colon, amounts = text.lower().partition(":")
+        if kind == "coins" and not colon:  # the last coin loses; in take:1,2,3 it wins
+            return cls((1, 2, 3), misere=True)
+        if kind not in ("take", "all-but") or not colon:
+            return None
+        if amounts.strip() in NAMED:
+            return cls(amounts.strip(), all_but=kind != "take")
+        words = [word.strip() for word in amounts.split(",")]
+        for word in words:
+            if not re.fullmatch(r"[+-]?[0-9]+", word):
+                raise ValueError(
+                    f"in --game {show(text)}, {show(word)} is not a whole number; "
+                    f"write it like {kind}:1,3,4"
+                )
+        return cls(checked_takes(map(from_digits, words)), all_but=kind != "take")
+
+    @functools.cached_property
+    def _set(self) -> Takes:
+        given = NAMED[self.takes] if isinstance(self.takes, str) else finite(self.takes)
+        return complement(given, isinstance(self.takes, str)) if self.all_but else given
+
+    def name(self) -> str:
+        game = "the all-but subtraction game" if self.all_but else "the subtraction game"
+        if isinstance(self.takes, str):
+            return f"{game} of {self.takes.replace('fibonacci', 'Fibonacci numbers')}"
+        amounts = self.argument_text(self.takes)
+        return f"{game} {amounts if len(amounts) < 40 else amounts[:30] + '...}'}"
+
+    def argument_text(self, value: Any) -> str:
+        if isinstance(value, str):
+            return repr(value)
+        if len(value) > 8 and value[-1] - value[0] == len(value) - 1:
+            return f"range({in_full(value[0])}, {in_full(value[-1] + 1)})"
+        return f"{{{', '.join(map(in_full, value))}}}"
+
+    def move_rule(self) -> str:
+        takes = "takes any number but" if self.all_but else "takes"
+        if isinstance(self.takes, str):
+            kind = {"squares": "square", "primes": "prime", "fibonacci": "Fibonacci"}[self.takes]
+            return f"A move {takes} a {kind} number from one heap."
+        words = list(map(show, self.takes[:12]))
+        if len(self.takes) > 12:
+            words[-2:] = ["...", show(self.takes[-1])]
+        return f"A move {takes} {listed(words, 'or')} from one heap."
+
+    def digit(self, take: int) -> int:
+        return _DIGIT if self._set.has(take) else 0
+
+    def takes_up_to(self, heap: int) -> Iterator[Take]:
+        return (Take(take, _DIGIT) for take in self._set.up_to(heap))
+
+    @property
+    def largest_take(self) -> int | None:
+        return None if isinstance(self.takes, str) or self.all_but else self.takes[-1]
+
+    @property
+    def digit_cycle(self) -> DigitCycle | None:
+        is_cofinite = self.all_but and not isinstance(self.takes, str)
+        return DigitCycle(int(self.takes[-1]) + 1, 1) if is_cofinite else None
+
+    @property
+    def all_digits(self) -> int:
+        return _DIGIT
+
+    def remains_count(self, heap: int) -> int:
+        return self._set.count_up_to(heap)
+
+    def remains_tickets(self, heap: int) -> Tickets:
+        candidates = self._set.candidates(heap)
+
+        def left(ticket: int) -> tuple[int] | None:
+            take = candidates.amount(ticket)
+            return (heap - take,) if self._set.has(take) else None
+
+        return Tickets(candidates.size, left)
+
+
+def checked_takes(takes: object) -> tuple[int, ...] | str:
+    """The amounts, ascending, or the name of an endless set."""
+    if isinstance(takes, str) and takes in NAMED:
+        return takes
+    if isinstance(takes, str | bytes) or not isinstance(takes, Iterable):
+        error = ValueError if isinstance(takes, str) else TypeError
+        names = listed(list(map(repr, NAMED)), "or")
+        raise error(f"takes must be a collection like {{1, 2, 3}}, or {names}; not {show(takes)}")
+    if isinstance(takes, range):
+        require_positions("the list of takes", length(takes if takes.step > 0 else takes[::-1]))
+    amounts = set()
+    for count, take in enumerate(takes, 1):
+        require_positions("the list of takes", count)
+        amounts.add(whole_number(take, "each amount in takes", 1))
+    if not amounts:
+        raise ValueError("takes is empty; give at least one amount, such as {1, 2, 3}")
+    return tuple(sorted(amounts))

@@ -1,0 +1,1 @@
+"""Misère play of heap games: the genus and the quotient."""

@@ -1,0 +1,88 @@
+"""Misère play by a quotient, for positions that the search cannot reach."""
+
+import functools
+from collections.abc import Iterator
+
+from ..._base.arguments import Position
+from ..._model.heaps import HeapRules
+from ..._model.ruleset import replaced
+from ..heaps.digits import LEAVE_ONE, LEAVE_TWO, DigitRules
+from ..heaps.lifting import lifted
+from .quotients import Monoid
+
+# Positions of fewer tokens are soon searched, and the partitions of more pass any limit.
+_FEWEST_COUNTED, _MOST_COUNTED = 50, 400
+
+
+def winning_move(ruleset: HeapRules, monoid: Monoid, position: Position) -> Position | None:
+    """The first move that the quotient calls winning, trying the largest heap first."""
+
+    def wins(index: int, left: tuple[int, ...]) -> bool:
+        return monoid.is_lost(replaced(position, index, left))
+
+    def moves() -> Iterator[Position]:
+        for heap in sorted(set(position), reverse=True):
+            index = position.index(heap)
+            small = monoid.pattern.stand_in(heap) if monoid.pattern else heap
+            for left in ruleset.remains(small):
+                if wins(index, left):
+                    grown = lifted(ruleset, heap, left, heap - small)
+                    yield from (replaced(position, index, g) for g in grown if wins(index, g))
+
+    return next(moves(), None)
+
+
+class SearchSize:
+    """Lower bounds on the positions that the search meets, in a game whose digits say all."""
+
+    def __init__(self, ruleset: DigitRules) -> None:
+        self._ruleset = ruleset
+        takes = list(ruleset.takes_up_to(_MOST_COUNTED))
+        self._whole = [take.amount for take in takes if take.digit & LEAVE_ONE]
+        self._cost = next((take.amount for take in takes if take.digit & LEAVE_TWO), None)
+
+    def of(self, heaps: Position) -> int:
+        """From these heaps, which are live and descend."""
+        fewest = lined_up = 1
+        for count, heap in enumerate(heaps[:64] if self._whole else (), 1):
+            # Each heap can be lowered on its own, and at most count! of those positions are alike.
+            lined_up = lined_up * max(1, (heap - 1) // self._whole[0]) // count
+            fewest = max(fewest, lined_up)
+        if self._cost is None or self._ruleset.unequal or sum(heaps) < _FEWEST_COUNTED:
+            return fewest
+        spare = self._spare
+        if spare is None:
+            return fewest
+        for part, sets in self._sets_of_parts:
+            # The parts are packed into one heap after another, which loses less than one in each.
+            room = heaps[0] + self._cost - spare
+            room += sum(max(0, heap + 1 - spare - part) for heap in heaps[1:64])
+            if part + spare <= heaps[0]:
+                fewest = max(fewest, sets[min(room, _MOST_COUNTED)])
+        return fewest
+
+    @functools.cached_property
+    def _live(self) -> Position:
+        return self._ruleset.live(tuple(range(1, _MOST_COUNTED)))
+
+    @functools.cached_property
+    def _spare(self) -> int | None:
+        """So many tokens or more can be taken, or split off in parts that have no move."""
+        dead = set(range(1, _MOST_COUNTED)).difference(self._live)
+        wastes = {*self._whole, *(part + (self._cost or 0) for part in dead)}
+        wasted = [True]
+        for amount in range(1, _MOST_COUNTED):
+            wasted.append(any(wasted[amount - waste] for waste in wastes if waste <= amount))
+        spare = _MOST_COUNTED - [*reversed(wasted), False].index(False)
+        return spare if spare <= _MOST_COUNTED // 2 else None
+
+    @functools.cached_property
+    def _sets_of_parts(self) -> list[tuple[int, list[int]]]:
+        """For each largest part, the sets of parts that use at most so many tokens, with takes."""
+        found, sets = [], [1] * (_MOST_COUNTED + 1)
+        for part in self._live[:_FEWEST_COUNTED]:
+            tokens = part + (self._cost or 0)
+            for used in range(tokens, len(sets)):
+                sets[used] += sets[used - tokens]
+            found.append((part, sets.copy()))
+        return found

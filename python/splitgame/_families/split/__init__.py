@@ -1,0 +1,1 @@
+"""The split game and its variants."""

@@ -1,1 +1,0 @@
-"""The rulesets, one to a file, and the solvers that they keep."""

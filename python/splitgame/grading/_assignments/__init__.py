@@ -1,11 +1,10 @@
 """The ready-made assignments. Each is a folder of templates, filled in for one set of rules.
 
-A template takes in a file of `parts/` by that file's name. Instructors keep what is generated, so
-the templates may use only splitgame's public names.
+The templates are Jinja's, and share the files of `parts/`. Instructors keep what is generated, so
+they may use only splitgame's public names.
 """
 
-from importlib.resources import files
-from string import Template
+import jinja2
 
 from ..._constructors.two_piles import SplitGame
 from ..._game import Game
@@ -13,6 +12,13 @@ from .any_game import OwnRules, any_game_words
 from .words import LARGEST_MIN_PART, coin_words, split_words
 
 NAMES = ("chips", "coins", "sashimi")
+# A line that holds only a tag leaves no trace, so an included part ends with its own newline.
+_TEMPLATES = jinja2.Environment(
+    loader=jinja2.PackageLoader(__name__, "."),
+    undefined=jinja2.StrictUndefined,
+    keep_trailing_newline=True,
+    trim_blocks=True,
+)
 
 
 def assignment(
@@ -30,15 +36,8 @@ def assignment(
     templates[f"test_{name}.py"] = "tests.txt"
     if solution:
         templates["solution.py"] = "solution.txt"
-    texts = {file: _filled(words, folder, template) for file, template in templates.items()}
-    return texts | ({"rules.py": own.source} if own else {})
-
-
-def _filled(words: dict[str, object], *path: str) -> str:
-    template = Template(files(__name__).joinpath(*path).read_text(encoding="utf-8"))
-    parts = {
-        name: _filled(words, "parts", part.name).rstrip()
-        for part in files(__name__).joinpath("parts").iterdir()
-        if (name := part.name.partition(".")[0]) in template.get_identifiers()
+    texts = {
+        file: _TEMPLATES.get_template(f"{folder}/{template}").render(words)
+        for file, template in templates.items()
     }
-    return template.substitute(words | parts)
+    return texts | ({"rules.py": own.source} if own else {})

@@ -186,9 +186,10 @@ def test_a_limit_can_be_lowered_and_raised_again():
 
 
 def test_a_bad_setting_changes_nothing(settings):
+    before = settings.max_bytes
     with pytest.raises(ValueError, match="threads must be at least 1"):
         configure(max_bytes=1, threads=0)
-    assert settings.max_bytes == 4 * 2**30
+    assert settings.max_bytes == before
 
 
 def test_an_unknown_kernel_is_refused_by_name():

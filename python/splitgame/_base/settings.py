@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from .. import _core
 from .arguments import flag, whole_number
 from .errors import LimitError
+from .quota import memory_within_quota, usable_cores
 from .text import show_count
 
 KERNELS = ("portable", "avx2", "avx512", "avx512vbmi")[: _core.BEST_KERNEL + 1]
@@ -20,21 +21,15 @@ def _chosen_kernel() -> int:
     return KERNELS.index(name)
 
 
-def _usable_cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
-
-
 @dataclass
 class Settings:
     """What `configure` changes, and two things that only tests and benchmarks vary."""
 
     progress: bool = True
     compile: bool = True
-    max_bytes: int = 4 * 2**30
+    max_bytes: int = memory_within_quota(4 * 2**30, 1 / 2)  # the rest is for Python, and copies
     max_positions: int = 10**7
-    threads: int = _usable_cores()
+    threads: int = usable_cores()
     kernel: int = _chosen_kernel()
     slice_steps: int = 30_000_000
 
@@ -54,9 +49,11 @@ def configure(
 
     Args:
         progress: whether work that has taken two seconds shows a bar. At first, True.
-        max_bytes: the most memory for one table, sequence or search. At first, 4 GiB.
+        max_bytes: the most memory for one table, sequence or search. At first, 4 GiB, or half
+            of a container's memory if that is less.
         max_positions: the most positions in a list, a line or a search. At first, 10**7.
-        threads: the most threads that one call may use. At first, one for each core.
+        threads: the most threads that one call may use. At first, one for each core, within a
+            container's quota.
         compile: whether a moves function of your own is run in C, where it can be. At first, True.
 
     >>> splitgame.configure(max_positions=100)

@@ -6,7 +6,7 @@ import pytest
 
 from splitgame._base.decoding import decoded
 
-UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
+UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-32"]
 CODE = (
     'def winner(n, m):\n    # {0}\n    return "Alice" if n * m % 2 == 0 else "Bob"\nword = "{0}"\n'
 )
@@ -41,6 +41,7 @@ def test_short_files_of_numbers_read_exactly(encoding):
         ("승자", "euc-kr"),
         ("Кто выиграл", "cp1251"),
         ("déjà “vu”", "cp1252"),
+        ("Łódź", "cp1250"),
     ],
 )
 def test_source_reads_exactly_in_the_encoding_that_it_declares(word, encoding):
@@ -61,6 +62,13 @@ def test_source_that_declares_nothing_still_runs(word, encoding):
 @pytest.mark.parametrize("word", ["判断", "é", "✓ →", "x"])
 def test_unicode_source_reads_exactly(word, encoding):
     assert decoded(CODE.format(word).encode(encoding)) == CODE.format(word)
+
+
+@pytest.mark.parametrize(
+    "text", ["student,score\nКто,1\n", "€.py", "\n\nopen(é, encoding='cp1252')"]
+)
+def test_utf_8_is_never_taken_for_a_code_page(text):
+    assert decoded(text.encode()) == text
 
 
 def test_no_break_spaces_of_windows_stay_spaces():

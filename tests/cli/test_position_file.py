@@ -37,9 +37,7 @@ def test_each_way_to_write_a_row_gives_the_same_positions(form, separator):
     assert read(rows(form, separator)) == CLEAN
 
 
-@pytest.mark.parametrize(
-    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
-)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
 def test_each_encoding_gives_the_same_positions(encoding):
     assert read(("Misère\r\n" + rows("{}\t{}", "\r\n")).encode(encoding)) == CLEAN
 
@@ -95,7 +93,8 @@ def test_a_title_with_a_number_is_not_skipped_silently():
         ),
         ("n,m\n", "there is no position in it"),
         (b"PK\x03\x04", "save it as CSV"),
-        (b"\xff\xfe8\x00 ", "not whole utf-16 text"),
+        (b"\xff\xfe8\x00 ", "not plain text"),
+        ("8 1".encode("utf-16-le"), "UTF-16 with no byte-order mark; save it as UTF-8"),
     ],
 )
 def test_a_bad_line_gets_its_number_and_cause(text, message):

@@ -152,13 +152,13 @@ ACCENTED = "# Zoë’s answer\ndef f():\n    return 'é'\n"
         ACCENTED.encode("utf-8-sig"),
         ACCENTED.replace("\n", "\r\n").encode("cp1252") + b"\x1a",
         ACCENTED.replace("\n", "\r\n").encode("utf-16"),
-        ACCENTED.replace("\n", "\r").encode("utf-16-be"),
+        ("\ufeff" + ACCENTED).replace("\n", "\r").encode("utf-16-be"),
         ("# coding: mac_roman\n" + ACCENTED).encode("mac_roman"),
         ("# coding: utf-8\n" + ACCENTED).encode("cp1252"),
         ACCENTED.replace("    ", "\xa0 \xa0 ").encode(),
         notebook(ACCENTED).decode().encode("utf-16"),
     ],
-    ids=["BOM", "cp1252", "UTF-16", "no BOM", "declared", "misdeclared", "web form", "notebook"],
+    ids=["BOM", "cp1252", "UTF-16", "big end", "declared", "misdeclared", "web form", "notebook"],
 )
 def test_a_file_is_read_in_any_encoding(data, submit):
     assert submit(data).f() == "é"

@@ -109,7 +109,9 @@ def read(
         raise ValueError("this is a workbook or a document, not text; save it as CSV")
     text = decoded(data).replace("\r\n", "\n").replace("\r", "\n")
     if "\0" in text:
-        raise ValueError("it is not plain text, or not whole utf-16 text; save it again as CSV")
+        raise ValueError(
+            "it is not plain text, or it is UTF-16 with no byte-order mark; save it as UTF-8"
+        )
     chosen = None if columns is None else Columns(columns)
     reader, shape = _Reader(chosen), shape_of(game)
     reader.read(text)

@@ -17,6 +17,7 @@ _OPTIONS = {
     "submission": "a student's file or folder, for the submission and program fixtures",
     "gradescope": "write the marks to FILE, in the format of Gradescope's results.json",
 }
+_SWITCHES = {"unconfined": "let the submission run with your own rights"}
 _FLAGS = {f"--{name}": name for name in _OPTIONS}
 _SCORING = "splitgame-scoring"
 
@@ -65,6 +66,8 @@ def pytest_addoption(parser: "pytest.Parser", pluginmanager: "pytest.PytestPlugi
     parser.addini("splitgame_guess_names", "take bestMove for best_move", "bool", default=True)
     for step in ("build", "run"):
         parser.addini(f"splitgame_{step}", f"a suffix, and how to {step} such a file", "linelist")
+    parser.addini("splitgame_read", "more files and folders that a submission may read", "linelist")
+    parser.addini("splitgame_environment", "more variables that a submission may see", "args")
     config = pluginmanager.get_plugin("pytestconfig")
     if config and (restart := _Restart(config)).is_needed:
         pluginmanager.register(restart, "splitgame-restart")
@@ -88,12 +91,13 @@ def pytest_load_initial_conftests(
     early.file_or_dir = [path for path in early.file_or_dir if path not in values]
     yield
     flags = {argument.partition("=")[0] for argument in given}
-    for flag, name in _FLAGS.items():
-        if flags & {flag, "-h", "--help"}:
+    for name, text in (_OPTIONS | _SWITCHES).items():
+        if flags & {(flag := f"--{name}"), "-h", "--help"}:
             _, unknown = parser.parse_known_and_unknown_args([flag, "FILE"])
             if flag in unknown:
                 group = parser.getgroup("splitgame", "marking a submission (splitgame)")
-                group.addoption(flag, dest=f"splitgame_{name}", metavar="FILE", help=_OPTIONS[name])
+                kind = {"metavar": "FILE"} if name in _OPTIONS else {"action": "store_true"}
+                group.addoption(flag, dest=f"splitgame_{name}", help=text, **kind)
 
 
 def pytest_configure(config: "pytest.Config") -> None:
@@ -102,6 +106,7 @@ def pytest_configure(config: "pytest.Config") -> None:
     config.addinivalue_line("markers", "visibility(when): when Gradescope shows a test's result")
     files = [config.getoption(f"splitgame_{name}", None) for name in _OPTIONS]
     if any(file is not None for file in files):
+        from splitgame.grading._marking.confining import confine
         from splitgame.grading._marking.scoring import Scoring
 
         given = itertools.pairwise(config.invocation_params.args)
@@ -110,6 +115,7 @@ def pytest_configure(config: "pytest.Config") -> None:
                 f"write --submission={files[0]}, or pytest reads the settings in that folder"
             )
         paths = [None if file is None else config.invocation_params.dir / file for file in files]
+        confine(config, *paths)
         config.pluginmanager.register(Scoring(config, *paths), _SCORING)
 
 

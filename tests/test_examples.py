@@ -53,7 +53,8 @@ def test_docstring_examples():
             return str(getattr(thing, "__module__", "")).startswith("splitgame")
 
     names = [module.name for module in pkgutil.walk_packages(splitgame.__path__, "splitgame.")]
-    names = [name for name in names if sys.platform == "win32" or not name.endswith(".windows")]
+    only_on = {"windows": "win32", "restrict": "linux", "syscalls": "linux"}
+    names = [n for n in names if only_on.get(n.rpartition(".")[2], sys.platform) == sys.platform]
     modules = [splitgame, *map(importlib.import_module, names)]
     found = {
         test.docstring: test

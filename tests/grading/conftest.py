@@ -9,6 +9,7 @@ import textwrap
 
 import pytest
 
+from splitgame.grading._runner.confinement import confined
 from splitgame.grading._runner.work import Work
 
 
@@ -26,8 +27,15 @@ def define(monkeypatch):
     return run
 
 
+@pytest.fixture(scope="session")
+def confinement():
+    """The best that this system has."""
+    with confined([], required=False) as best:
+        yield best
+
+
 @pytest.fixture
-def hand_in(tmp_path):
+def hand_in(tmp_path, confinement):
     """Saves source code or bytes under some names, and returns the work: one file, or a folder."""
     with contextlib.ExitStack() as stack:
 
@@ -36,6 +44,7 @@ def hand_in(tmp_path):
                 data = textwrap.dedent(content).encode() if isinstance(content, str) else content
                 (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
                 (tmp_path / name).write_bytes(data)
+            options.setdefault("confinement", confinement)
             work = Work(tmp_path / name if len(files) == 1 else tmp_path, **options)
             work.functions = stack.enter_context(work.submission())
             stack.callback(work.close)
@@ -47,7 +56,7 @@ def hand_in(tmp_path):
 @pytest.fixture
 def submit(hand_in):
     """Saves source code or bytes as a file, and returns it as the `submission` fixture would."""
-    return lambda content, name="answer.py": hand_in({name: content}).functions
+    return lambda content, name="answer.py", **more: hand_in({name: content}, **more).functions
 
 
 @pytest.fixture

@@ -1,10 +1,12 @@
 """A student's code is stopped near the cap on memory, with what it has started."""
 
 import shutil
+from functools import partial
 
 import pytest
 
 from splitgame import grading
+from splitgame.grading._runner.confinement import Confinement
 
 CAP = 200  # MiB
 # It notes what it holds, in steps of 4 MiB, at no more than 2 GiB a second.
@@ -39,6 +41,7 @@ def low_cap(monkeypatch):
 def test_code_that_grows_is_stopped_near_the_cap(kind, hand_in, feedback, tmp_path):
     file = tmp_path / "notes"
     source = GROWS.format(file=str(file))
+    hand_in = partial(hand_in, confinement=Confinement())  # so that its notes can be read
     if kind == "function":
         said = feedback(hand_in({"a.py": f"def f(): exec({source!r})"}).functions.f)
     else:

@@ -9,6 +9,7 @@ import pytest
 
 from splitgame import Nim, SplitGame, grading
 from splitgame.grading._runner import launch
+from splitgame.grading._runner.confinement import Confinement
 from splitgame.grading._runner.feedback import SetupError, share_of
 from splitgame.grading._runner.work import Language
 
@@ -38,9 +39,9 @@ def case(tool, *values, long=False):
 
 
 @pytest.fixture
-def mark(hand_in):
-    def run(files, *, languages=None, **keywords):
-        program = hand_in(files, languages=languages).program()
+def mark(hand_in, confinement):
+    def run(files, *, languages=None, confinement=confinement, **keywords):
+        program = hand_in(files, languages=languages, confinement=confinement).program()
         grading.assert_program(program, **{"up_to": 3} | keywords)
 
     return run
@@ -174,7 +175,7 @@ def test_what_a_student_starts_ends_with_their_code(kind, leaves, hand_in, tmp_p
     source = STARTS_A_CHILD.format(
         code="import time; time.sleep(60)", leaves=leaves, file=str(file)
     )
-    work = hand_in({"a.py": source + "print('Bob')\nf = int"})
+    work = hand_in({"a.py": source + "print('Bob')\nf = int"}, confinement=Confinement())
     if kind == "program":
         grading.assert_program(work.program(), up_to=1)
     else:
@@ -189,7 +190,8 @@ def test_a_childs_time_counts_and_both_are_stopped(can_fork, mark, feedback, tmp
     file = tmp_path / "pid"
     source = STARTS_A_CHILD.format(code="while True: pass", leaves=False, file=str(file))
     timeout = 0.2 if can_fork else 2 if sys.platform == "win32" else 0.5
-    assert "did not finish" in feedback(mark, {"a.py": source + "child.wait()"}, timeout=timeout)
+    files = {"a.py": source + "child.wait()"}
+    assert "did not finish" in feedback(mark, files, timeout=timeout, confinement=Confinement())
     assert has_ended(int(file.read_text()))
 
 

@@ -6,6 +6,7 @@ import pytest
 
 from splitgame import grading
 from splitgame.grading._runner import child, launch, usage
+from splitgame.grading._runner.confinement import Confinement
 
 GOOD = "def f(n, m):\n    return n * m % 2 == 0\n"
 
@@ -49,7 +50,8 @@ def test_a_bad_statement_is_named_and_the_rest_counts(statement, words, submit):
 
 def test_a_statement_that_hangs_is_waited_for_only_once(submit, tmp_path):
     runs = tmp_path / "runs"
-    submission = submit(f"while open({str(runs)!r}, 'a').write('x'):\n  while True: pass\n{GOOD}")
+    source = f"while open({str(runs)!r}, 'a').write('x'):\n  while True: pass\n{GOOD}"
+    submission = submit(source, confinement=Confinement())
     for _ in range(2):
         check(submission.f, timeout=0.2)
         submission.f.runner.host().close()
@@ -189,13 +191,14 @@ def test_a_crash_is_placed_among_many_calls(submit, feedback):
 @pytest.mark.skipif(not launch.CAN_FORK, reason="there is no launcher")
 def test_a_launcher_that_has_died_is_started_again(submit):
     check(submit(GOOD).f)
-    launch._Forked._launcher._process.kill()
+    for launcher in launch._Forked._launchers.values():
+        launcher._process.kill()
     assert check(submit(GOOD).f) is None
 
 
 def test_a_child_is_started_afresh_where_it_cannot_be_forked(submit, monkeypatch):
     monkeypatch.setattr(launch, "CAN_FORK", False)
-    assert check(submit(GOOD).f) is None
+    assert check(submit(GOOD, confinement=Confinement()).f) is None
 
 
 def test_a_notebook_runs_without_ipython(submit, feedback):

@@ -10,8 +10,10 @@ import pickle
 import subprocess
 import sys
 import threading
+from collections.abc import Iterable
 from pathlib import Path
 
+from .._runner.confinement import Confinement, confined
 from .record import Result
 
 _START = f"from {__package__} import server; server.main()"
@@ -22,8 +24,21 @@ _NEW_GROUP = getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)  # Windows has n
 class Markers:
     """As many pytest processes as there are results being asked for at once."""
 
-    def __init__(self, tests: Path, submissions: Path, scratch: Path) -> None:
+    def __init__(
+        self,
+        tests: Path,
+        submissions: Path,
+        scratch: Path,
+        ours: Iterable[Path] = (),
+        *,
+        unconfined: bool = False,
+    ) -> None:
+        """No submission can read these paths, nor the others that are `ours`."""
         self._tests = tests
+        hidden = [tests, submissions, scratch, *ours]
+        self._arrangement = confined(hidden, required=True, unconfined=unconfined)
+        self._confinement: Confinement | None = None
+        self._cleanup = contextlib.ExitStack()
         self._options = [*_OPTIONS.split(), f"--ignore={submissions.resolve()}", "."]
         self._environment = os.environ | {
             "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1",  # other plugins could change a mark
@@ -38,7 +53,11 @@ class Markers:
         self._stopped = False
 
     def start(self, count: int) -> None:
-        """Start some processes side by side, so that none is waited for later."""
+        """Start some processes side by side, so that none is waited for later.
+
+        It is a ValueError if this system cannot confine the submissions.
+        """
+        self._confinement = self._cleanup.enter_context(self._arrangement)
         self._idle += [self._new_process() for _ in range(count)]
 
     def result(self, folder: Path) -> Result:
@@ -64,6 +83,7 @@ class Markers:
             self._stopped = True
         for process in self._processes:
             _end(process)
+        self._cleanup.close()
 
     def _new_process(self) -> subprocess.Popen[bytes]:
         with self._lock:
@@ -80,6 +100,9 @@ class Markers:
                 creationflags=_NEW_GROUP,
             )
             self._processes.append(process)
+            assert process.stdin
+            assert self._confinement
+            pickle.dump(self._confinement, process.stdin)
             return process
 
 

@@ -15,6 +15,7 @@ from types import ModuleType
 
 import pytest
 
+from .confining import CONFINEMENT
 from .record import Result
 from .scoring import Scoring
 
@@ -34,6 +35,7 @@ class _Server:
         self._tests, self._preloaded = Path.cwd(), set(sys.modules)
         self._libraries = set(self._preloaded)
         self._result = Result()
+        self._confinement = pickle.load(self._requests)
 
     def serve(self, options: list[str]) -> None:
         """Run one session after another."""
@@ -47,6 +49,11 @@ class _Server:
                 text = report.getvalue().strip()
                 self._result.errors.append(f"pytest ended with status {int(status)}:\n{text}")
             self._reply(self._result)
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_configure(self, config: pytest.Config) -> None:
+        """Hand on the command's confinement."""
+        config.stash[CONFINEMENT] = self._confinement
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtestloop(self, session: pytest.Session) -> bool:

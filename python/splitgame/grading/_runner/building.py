@@ -9,8 +9,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ._inside.messages import send
+from .box import Box
 from .command import Command, Run, run_command
 from .feedback import CAUSE, SetupError, failure
+from .files import suffix_of
 from .host import Package
 from .source import read_code
 from .usage import memory_limit
@@ -20,6 +22,8 @@ _EXECUTABLE = "splitgame-program" + (".exe" if sys.platform == "win32" else "")
 _C_COMPILERS = ("gcc", "cc", "clang")
 _CPP_COMPILERS = ("g++", "c++", "clang++")
 _COMPILERS = {".c": _C_COMPILERS} | dict.fromkeys((".cpp", ".cc", ".cxx"), _CPP_COMPILERS)
+# C23 and C++23, under the names that older compilers know too.
+_NEWEST_C, _NEWEST_CPP = "-std=gnu2x", "-std=gnu++2b"
 _HEADERS = (".h", ".hpp", ".hh")
 COMPILED_SUFFIXES = (*_COMPILERS, ".java")
 # One collector thread and one compiler, since a run is short and all its threads' time counts.
@@ -43,7 +47,7 @@ class Built(NamedTuple):
     """A program that is ready to run."""
 
     command: Command
-    folder: Path  # to run it in
+    box: Box | None  # to run it in; an instructor's own command has none
     sources: dict[str, str]  # the code of each file, by the name that errors give
 
 
@@ -54,19 +58,18 @@ def has_main(file: Path) -> bool:
     return False
 
 
-def build_python(package: Package, folder: Path) -> Built:
+def build_python(package: Package, box: Box) -> Built:
     """A Python file or notebook, which must parse whole."""
     for problem in package.main.problems:
         raise failure([problem.text.replace("Left out: the", "The", 1)])
-    with (folder / "start").open("wb") as file:
-        send(file, package.start())
-    return Built(
-        Command(["script", str(folder / "start")], is_python=True), folder=folder, sources={}
-    )
+    with (box.root / "start").open("wb") as file:
+        send(file, package.ready(box))
+    return Built(Command(["script", str(box.root / "start")], is_python=True), box, sources={})
 
 
-def build(file: Path, suffix: str, folder: Path, language: Language | None) -> Built:
-    """Build a file in a folder, or fail with the compiler's words."""
+def build(file: Path, beside: list[Path], box: Box, language: Language | None) -> Built:
+    """Build a file in a box, with others that it may need; or fail with the compiler's words."""
+    suffix, folder = suffix_of(file), box.home
     if language is None:
         tools = _COMPILERS.get(suffix, ("javac",))
         compiler = next(filter(shutil.which, tools), None)
@@ -74,7 +77,7 @@ def build(file: Path, suffix: str, folder: Path, language: Language | None) -> B
             raise SetupError(f"marking {suffix} files needs {tools[0]}, which is not on the PATH")
     # Compilers take UTF-8 alone, and each has its own rules for the names of files.
     sources, main = {}, ""
-    for other in sorted(file.parent.iterdir()):
+    for other in sorted({file, *beside}):
         if other == file or other.suffix.lower() in (suffix, *_HEADERS):
             try:
                 text = read_code(other).replace("\xa0", " ")
@@ -87,17 +90,16 @@ def build(file: Path, suffix: str, folder: Path, language: Language | None) -> B
                 sources[name], main = text, name if other == file else main
     for name, text in sources.items():
         (folder / name).write_bytes(text.encode(errors="replace"))
+    alike = [name for name in sources if name.endswith(suffix)]
     if language:
-        words = _as_told(
-            language, main, [name for name in sources if name.endswith(suffix)], folder
-        )
+        words = _as_told(language, main, alike, box)
     elif suffix == ".java":
-        words = _java(main, folder)
+        words = _java(main, box)
     else:
         assert compiler
-        parts = [name for name in sources if name.endswith(suffix) and not has_main(folder / name)]
-        words = _c(compiler, main, [name for name in parts if name != main], folder)
-    return Built(Command(words), folder=folder, sources=sources)
+        parts = [name for name in alike if name != main and not has_main(folder / name)]
+        words = _c(compiler, main, parts, box)
+    return Built(Command(words), box, sources=sources)
 
 
 def _name_for(file: Path, suffix: str, text: str) -> str:
@@ -109,38 +111,55 @@ def _name_for(file: Path, suffix: str, text: str) -> str:
     return (re.sub(r"^\W|[^\w.-]", "_", stem, flags=re.ASCII) or "main") + suffix
 
 
-def _compile(words: list[str], folder: Path) -> Run:
-    return run_command(Command(words), folder, "", _BUILD_SECONDS)
+def _compile(words: list[str], box: Box) -> Run:
+    return run_command(Command(words), box, "", _BUILD_SECONDS)
 
 
-def _require_built(run: Run, folder: Path) -> None:
+def _require_built(run: Run) -> None:
     if run.fault:
         raise failure([f"The program does not compile: the compiler ran out of {run.fault}."])
     if run.status:
-        text = _SCRATCH_FILE.sub("", run.errors + run.output).replace(str(folder), ".")
+        text = _SCRATCH_FILE.sub("", run.errors + run.output)
         lines = [line.rstrip() for line in text.expandtabs().splitlines() if line.strip()]
         first = next((i for i, line in enumerate(lines) if "error:" in line.lower()), 0)
         shown = lines[first if "undefined" not in text.lower() else 0 :][:8]
         raise failure(["The program does not compile:", *shown, f"{CAUSE}a compile error."])
 
 
-def _c(compiler: str, main: str, others: list[str], folder: Path) -> list[str]:
-    words = [compiler, "-O2", "-w", "-o", _EXECUTABLE, main]
-    run = _compile([*words, "-lm"], folder)
-    if run.status and others and "undefined" in run.errors.lower():
-        run = _compile([*words, *others, "-lm"], folder)
-    _require_built(run, folder)
-    return [str(folder / _EXECUTABLE)]
+def _c(compiler: str, main: str, others: list[str], box: Box) -> list[str]:
+    words = box.admit([compiler, "-O2", "-w", "-o", _EXECUTABLE, main])
+    box.seal()
+
+    def attempt(*options: str) -> Run:
+        run = _compile([*words, *options, "-lm"], box)
+        if run.status and others and _is_unlinked(run):
+            return _compile([*words, *options, *others, "-lm"], box)
+        return run
+
+    # The compiler's own standard comes first: it is quicker, and a newer one reserves more names.
+    run = attempt()
+    if run.status and not run.fault and not _is_unlinked(run):
+        standard = _NEWEST_C if main.endswith(".c") else _NEWEST_CPP
+        newer = attempt(standard)
+        run = run if standard in newer.errors else newer
+    _require_built(run)
+    return [str(box.home / _EXECUTABLE)]
 
 
-def _java(main: str, folder: Path) -> list[str]:
-    (classes := folder / "classes").mkdir()
+def _is_unlinked(run: Run) -> bool:
+    return bool(re.search(r"(?i)undefined (reference|symbol)", run.errors))
+
+
+def _java(main: str, box: Box) -> list[str]:
+    (classes := box.home / "classes").mkdir()
+    box.admit(["javac", "java"])
+    box.seal()
     options = ["-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC", "-J-Duser.language=en", "-nowarn"]
     words = ["javac", *options, "-encoding", "UTF-8", "-sourcepath", ".", "-d", "classes", main]
-    run = _compile(words, folder)
+    run = _compile(words, box)
     if run.status and "Unable to locate a Java Runtime" in run.errors:  # macOS has a mere stub
         raise SetupError("marking .java files needs a JDK, and javac finds none")
-    _require_built(run, folder)
+    _require_built(run)
     # A class file holds the name of its source and of each method, after the name's length.
     starts = [
         ".".join(file.relative_to(classes).with_suffix("").parts)
@@ -151,15 +170,18 @@ def _java(main: str, folder: Path) -> list[str]:
         raise failure(["The program has no method `public static void main(String[] args)`."])
     start = next((name for name in starts if name.split(".")[-1] == Path(main).stem), starts[0])
     heap = f"-Xmx{memory_limit() * 3 // 4 >> 20}m"
-    return ["java", *_JAVA_OPTIONS, heap, "-cp", str(classes), start]
+    places = [f"-D{name}={box.home}" for name in ("user.home", "java.io.tmpdir")]
+    return ["java", *_JAVA_OPTIONS, heap, *places, "-cp", str(classes), start]
 
 
-def _as_told(language: Language, main: str, files: list[str], folder: Path) -> list[str]:
+def _as_told(language: Language, main: str, files: list[str], box: Box) -> list[str]:
+    build, run = box.admit(language.build), box.admit(language.run)
+    box.seal()
     values = {
         "file": main,
         "stem": Path(main).stem,
-        "program": str(folder / _EXECUTABLE),
-        "folder": str(folder),
+        "program": str(box.home / _EXECUTABLE),
+        "folder": str(box.home),
     }
 
     def filled(words: Sequence[str]) -> list[str]:
@@ -169,6 +191,6 @@ def _as_told(language: Language, main: str, files: list[str], folder: Path) -> l
             for word in (files if each == "{files}" else [each])
         ]
 
-    if language.build:
-        _require_built(_compile(filled(language.build), folder), folder)
-    return filled(language.run)
+    if build:
+        _require_built(_compile(filled(build), box))
+    return filled(run)

@@ -4,12 +4,12 @@ import contextlib
 import os
 import queue
 import sys
-import tempfile
 import threading
 from collections.abc import Iterator
 
 from . import launch
 from ._inside.messages import Outcome, Reply, Request, Start, receive, send
+from .box import Box
 from .feedback import SetupError
 from .usage import LOOK_SECONDS, Watch
 
@@ -18,22 +18,22 @@ _START_SECONDS = 60.0
 
 
 class Child:
-    """A new process, in an empty folder, that is ready to run a submission's statements."""
+    """A new process that is ready to run a submission's statements. Its box ends with it."""
 
-    def __init__(self, start: Start) -> None:
-        self.is_alive = True
-        self._folder = tempfile.TemporaryDirectory(prefix="splitgame-", ignore_cleanup_errors=True)
-        self.folder = self._folder.name
+    def __init__(self, start: Start, box: Box) -> None:
+        self.is_alive, self.box = True, box
         (its_input, requests), (replies, its_output) = os.pipe(), os.pipe()
         self._requests, self._replies = os.fdopen(requests, "wb"), os.fdopen(replies, "rb")
         nowhere = os.open(os.devnull, os.O_WRONLY)
         job = launch.Job(
             ["child"],
             is_python=True,
-            folder=self.folder,
+            folder=str(box.home),
             stdin=its_input,
             stdout=its_output,
             stderr=nowhere,
+            environment=box.environment,
+            rights=box.rights,
         )
         try:
             self._process = launch.start(job)
@@ -68,7 +68,7 @@ class Child:
             self.is_alive = False
             with contextlib.suppress(OSError):
                 self._requests.close()
-            self._folder.cleanup()
+            self.box.close()
         return status
 
     def _send(self, message: object) -> None:

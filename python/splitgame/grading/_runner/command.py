@@ -7,9 +7,10 @@ import time
 from pathlib import Path
 from typing import IO, NamedTuple
 
-from . import launch
+from . import launch, toolchain
 from ._inside.launcher import CANNOT_RUN
 from ._inside.messages import Fault
+from .box import Box
 from .feedback import SetupError
 from .usage import LOOK_SECONDS, Watch
 
@@ -34,17 +35,16 @@ class Run(NamedTuple):
     seconds: float
 
 
-def run_command(command: Command, folder: Path, text: str, timeout: float) -> Run:
-    """Run a command in a folder. Files take its output, so nothing that it starts can block."""
-    name = command.words[0]
+def run_command(command: Command, box: Box | None, text: str, timeout: float) -> Run:
+    """Run a command in a box; or with none, here and with this process's rights.
+
+    Files take its output, so nothing that it starts can block.
+    """
+    name, folder = command.words[0], box.home if box else Path.cwd()
     if not (command.is_python or shutil.which(name) or (folder / name).is_file()):
         raise SetupError(f"{name} is not installed, or not on the PATH, and marking needs it")
-    with (
-        tempfile.TemporaryDirectory(prefix="splitgame-", ignore_cleanup_errors=True) as scratch,
-        tempfile.TemporaryFile() as stdin,
-        tempfile.TemporaryFile() as stdout,
-        tempfile.TemporaryFile() as stderr,
-    ):
+    new_file = box.new_file if box else tempfile.TemporaryFile
+    with new_file() as stdin, new_file() as stdout, new_file() as stderr:
         stdin.write(text.encode())
         stdin.seek(0)
         job = launch.Job(
@@ -54,8 +54,8 @@ def run_command(command: Command, folder: Path, text: str, timeout: float) -> Ru
             stdin=stdin.fileno(),
             stdout=stdout.fileno(),
             stderr=stderr.fileno(),
-            # Messages in one language, and no litter from a compiler that is stopped.
-            environment={"LANGUAGE": "C", "TMPDIR": scratch},
+            environment=box.environment if box else os.environ | toolchain.environment(),
+            rights=box.rights if box else None,
         )
         process = launch.start(job)
         try:
@@ -69,6 +69,7 @@ def run_command(command: Command, folder: Path, text: str, timeout: float) -> Ru
         errors = _ends_of(stderr)
         if errors.startswith(CANNOT_RUN):
             raise SetupError(f"could not start {name}: {errors.removeprefix(CANNOT_RUN)}")
+        errors = box.anonymous(errors) if box else errors
         stdout.seek(0)
         output = "" if fault else stdout.read().decode("utf-8-sig", "replace")
         return Run(

@@ -58,6 +58,7 @@ _TOO_DEEP = (
 _ERROR_ADVICE = {
     "IndexError": _OUT_OF_BOUNDS,
     "NotImplementedError": "This function has not been written yet.",
+    "PermissionError": "Your code has no network, and may write only in its own folder.",
     "RecursionError": _TOO_DEEP,
     "IndexOutOfBounds": _OUT_OF_BOUNDS,
     "StackOverflowError": _TOO_DEEP,

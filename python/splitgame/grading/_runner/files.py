@@ -6,13 +6,16 @@ from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from ._inside.names import spelling
-from .source import Source
+from .source import Source, read_source
 
 CLUTTER = re.compile(
     r"\.|~\$|(__MACOSX|__pycache__|Thumbs\.db|desktop\.ini|node_modules|CMakeFiles)$"
 )
 _NOT_AN_ANSWER = re.compile(r"test_|conftest\.py$")
 _STARTER = "starter"
+_IMPORTS = re.compile(
+    r"\bfrom +\.*\w+(?=[\w.]* +import\b)|\bimport +[\w., ]+|import_module\(.\w+|__import__\(.\w+"
+)
 
 
 def suffix_of(file: Path) -> str:
@@ -32,6 +35,33 @@ def files_in(folder: Path, leave_out: Collection[Path] = ()) -> Iterator[Path]:
                 yield path
             elif path.is_dir() and not path.is_symlink() and not (path / "pyvenv.cfg").exists():
                 yield from files_in(path, leave_out)
+
+
+def own_files_in(folder: Path) -> list[Path]:
+    """The files under a student's folder. A link that leads out of it is not theirs."""
+    top = folder.resolve()
+    return [f for f in files_in(folder) if not f.is_symlink() or f.resolve().is_relative_to(top)]
+
+
+def needed_by(file: Path) -> list[Path]:
+    """A file, with what it needs from beside it: modules that it imports, data that it names."""
+    needed = [file]
+    with contextlib.suppress(OSError):
+        beside = sorted(file.parent.iterdir())
+        for each in needed:  # which grows
+            if each != file and each.suffix != ".py":
+                continue
+            code = "\n".join(read_source(each).shown.values())
+            imported = set(re.findall(r"\w+", " ".join(_IMPORTS.findall(code))))
+            for path in beside:
+                if path.is_dir():
+                    found = own_files_in(path) if path.name in imported else []
+                elif suffix_of(path) in (".py", ".ipynb"):
+                    found = [path] * (path.name.removesuffix(".py") in imported)
+                else:
+                    found = [path] * bool(re.search(rf"""['"/]{re.escape(path.name)}['"]""", code))
+                needed += [other for other in found if other not in needed]
+    return needed
 
 
 def code_among(files: list[Path], suffixes: Collection[str]) -> list[Path]:

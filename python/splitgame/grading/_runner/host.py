@@ -8,7 +8,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ._inside.messages import Batch, Call, Outcome, Request, Start
+from .box import Box
 from .child import Child
+from .confinement import Confinement
 from .feedback import fault_phrase
 from .source import Problem, Source, Statement, read_source
 from .usage import Total, memory_limit
@@ -26,22 +28,35 @@ class Package:
     """A student's file, with the modules of their own that it imports."""
 
     main: Source
-    path: list[Path]  # where those modules are
+    root: Path  # of what was handed in
+    files: list[Path]  # all that was
     guess_names: bool
+    confinement: Confinement
     helpers: dict[str, Source] = field(default_factory=dict)  # each after those that it imports
     # Statements that hung or crashed, for each timeout, so that no later test waits for them.
     given_up: dict[float, dict[Statement, Problem]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
+        self._path = [f for f in self.main.path.parents if f.is_relative_to(self.root)]
         self._find_helpers(self.main, {self.main.path.stem})
 
-    def start(self) -> Start:
-        """What a child needs to know."""
+    def new_box(self) -> Box:
+        """A box with a fresh copy of the files."""
+        return Box(self.confinement, {file.relative_to(self.root): file for file in self.files})
+
+    def ready(self, box: Box) -> Start:
+        """Seal a box, and say what a child in it needs to know."""
+
+        def copied(path: Path) -> str:
+            return str(box.copy / path.relative_to(self.root))
+
         sources = [*self.helpers.values(), self.main]
+        box.seal()
         return Start(
-            file=str(self.main.path),
-            path=list(map(str, self.path)),
-            helpers={name: str(source.path) for name, source in self.helpers.items()},
+            copy=str(box.copy),
+            file=copied(self.main.path),
+            path=list(map(copied, self._path)),
+            helpers={name: copied(source.path) for name, source in self.helpers.items()},
             shown={name: text for source in sources for name, text in source.shown.items()},
             parsable={name: text for source in sources for name, text in source.parsable.items()},
             guess_names=self.guess_names,
@@ -50,7 +65,7 @@ class Package:
 
     def _find_helpers(self, source: Source, importing: set[str]) -> None:
         for name in sorted(source.imports - _INSTALLED - importing):
-            files = [file for folder in self.path if (file := folder / f"{name}.py").is_file()]
+            files = [file for folder in self._path if (file := folder / f"{name}.py") in self.files]
             if files and name not in self.helpers:
                 helper = read_source(files[0], f"<{name}.py>")
                 if not helper.imports & importing:  # a circle is left to Python's own import
@@ -115,7 +130,7 @@ class Host:
         for reply in child.ask(request):
             if reply.guessed:
                 self.guesses[name] = reply.guessed
-            outcomes += [self._without_paths(o, child) if o.fault else o for o in reply.outcomes]
+            outcomes += [_without_paths(o, child) if o.fault else o for o in reply.outcomes]
             seconds, now = sum(outcome.seconds for outcome in reply.outcomes), time.monotonic()
             self._total.add(seconds=seconds, elapsed=now - start, free=seconds * batch.is_extra)
             start = now
@@ -124,20 +139,13 @@ class Host:
                 return [*outcomes[:-1], Outcome(fault="total")]
         return outcomes
 
-    def _without_paths(self, outcome: Outcome, child: Child) -> Outcome:
-        """An outcome that is the same wherever the student's files were put."""
-        detail = outcome.detail
-        for folder in (*self._package.path, Path(child.folder)):
-            for text in (repr(str(folder))[1:-1], str(folder)):
-                detail = detail.replace(text, ".")
-        return outcome._replace(detail=detail[:200])
-
     def _load(self, batch: Batch) -> Child:
         self._allow_solver = batch.allow_solver
         modules = {**self._package.helpers, _MAIN: self._package.main}
         while True:
             self.close()
-            child = self._child = Child(self._package.start())
+            box = self._package.new_box()
+            child = self._child = Child(self._package.ready(box), box)
             self.problems = [problem for source in modules.values() for problem in source.problems]
             # After a statement that hangs it starts again, so that every test meets the same code.
             if all(
@@ -159,10 +167,14 @@ class Host:
         outcome = [outcome for reply in replies for outcome in reply.outcomes][-1]
         # A student's own use of the checks is skipped without a word.
         if outcome.fault and outcome.fault != "check":
-            self.problems.append(_problem(statement, self._without_paths(outcome, child), timeout))
+            self.problems.append(_problem(statement, _without_paths(outcome, child), timeout))
         if outcome.fault in ("time", "memory", "crash", "output"):
             given_up[statement] = self.problems[-1]
         return statement not in given_up
+
+
+def _without_paths(outcome: Outcome, child: Child) -> Outcome:
+    return outcome._replace(detail=child.box.anonymous(outcome.detail)[:200])
 
 
 def _problem(statement: Statement, outcome: Outcome, timeout: float) -> Problem:

@@ -10,9 +10,11 @@ import subprocess
 import sys
 import threading
 from pathlib import Path
-from typing import Any, NamedTuple, Protocol
+from typing import Any, ClassVar, NamedTuple, Protocol
 
+from . import toolchain
 from ._inside.launcher import LONGEST_MESSAGE
+from ._inside.messages import Rights
 from .feedback import SetupError
 from .usage import Tree, Usage, memory_limit
 
@@ -25,13 +27,6 @@ _ENTER = (
     "import sys; sys.path.insert(0, sys.argv[1]); from _inside import launcher; del sys.path[0]; "
     "launcher.enter(sys.argv[2:])"
 )
-_ENVIRONMENT = {
-    "MPLBACKEND": "Agg",  # so that plt.show() opens no window
-    "OMP_NUM_THREADS": "1",  # each thread's buffer would count against the memory limit
-    "OPENBLAS_NUM_THREADS": "1",
-    "PYTHONHASHSEED": "0",  # the same order of sets, and so the same mark, on every run
-    "PYTHONUTF8": "1",
-}
 _LOST = -9  # the status of a process whose launcher was killed
 
 
@@ -44,7 +39,8 @@ class Job(NamedTuple):
     stdin: int
     stdout: int
     stderr: int
-    environment: dict[str, str] | None = None  # beyond this process's own
+    environment: dict[str, str]
+    rights: Rights | None  # None for all of this process's own
 
 
 class Ending(NamedTuple):
@@ -70,23 +66,24 @@ class Process(Protocol):
 
 def start(job: Job) -> Process:
     """Start a process."""
-    environment = os.environ | _ENVIRONMENT | (job.environment or {})
     try:
-        return _Forked(job, environment) if CAN_FORK else _Spawned(job, environment)
+        return _Forked(job) if CAN_FORK else _Spawned(job)
     except OSError as error:
         what = sys.executable if job.is_python else job.words[0]
         raise SetupError(f"could not start {what}: {error}") from None
 
 
-def _python(words: list[str]) -> list[str]:
+def python_command(words: list[str]) -> list[str]:
+    """The command for the kind of Python child that some words name."""
     return [sys.executable, "-P", "-c", _ENTER, str(Path(__file__).parent), *words]
 
 
 class _Spawned:
     """A process of its own from the start, as on Windows."""
 
-    def __init__(self, job: Job, environment: dict[str, str]) -> None:
-        (name, *arguments), flags = _python(job.words) if job.is_python else job.words, 0
+    def __init__(self, job: Job) -> None:
+        assert job.rights is None
+        (name, *arguments), flags = python_command(job.words) if job.is_python else job.words, 0
         if sys.platform == "win32":
             flags = CREATE_SUSPENDED | subprocess.CREATE_NEW_PROCESS_GROUP
             # Windows would look from our folder and not the job's, and only for an .exe.
@@ -98,7 +95,7 @@ class _Spawned:
             stdout=job.stdout,
             stderr=job.stderr,
             cwd=job.folder,
-            env=environment,
+            env=job.environment,
             creationflags=flags,
         )
         self._ending: Ending | None = None
@@ -125,18 +122,18 @@ class _Spawned:
 class _Launcher:
     """This process's end of a launcher."""
 
-    def __init__(self) -> None:
+    def __init__(self, kind: str) -> None:
         self.is_alive, self.owner = True, os.getpid()
         self._lock = threading.Lock()
         self._socket, theirs = socket.socketpair()
         with theirs:
             self._process = subprocess.Popen(
-                _python(["launcher"]),
+                python_command(["launcher", kind]),
                 stdin=theirs.fileno(),
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.DEVNULL,
                 cwd=os.sep,  # or a relative PYTHONPATH would lead students to the tests' folder
-                env=os.environ | _ENVIRONMENT,
+                env=toolchain.environment(),  # each fork has it in memory
                 start_new_session=True,  # out of the way of Ctrl-C, so that it can tidy up
             )
         atexit.register(self.close)
@@ -168,11 +165,12 @@ class _Launcher:
 class _Forked:
     """A fork of the launcher."""
 
-    _launcher: _Launcher | None = None
+    _launchers: ClassVar[dict[str, _Launcher]] = {}
     _lock = threading.Lock()
 
-    def __init__(self, job: Job, environment: dict[str, str]) -> None:
-        request = job._asdict() | {"environment": environment, "largest_file": MOST_OUTPUT}
+    def __init__(self, job: Job) -> None:
+        self._kind = "confining" if job.rights else "plain"
+        request = job._asdict() | {"largest_file": MOST_OUTPUT}
         streams = [job.stdin, job.stdout, job.stderr]
         try:
             self._pid = self._shared().ask(request, streams)["pid"]
@@ -183,9 +181,9 @@ class _Forked:
 
     def _shared(self) -> _Launcher:
         with _Forked._lock:
-            launcher = _Forked._launcher
+            launcher = _Forked._launchers.get(self._kind)
             if not (launcher and launcher.is_alive and launcher.owner == os.getpid()):
-                launcher = _Forked._launcher = _Launcher()
+                launcher = _Forked._launchers[self._kind] = _Launcher(self._kind)
         self._own_launcher = launcher
         return launcher
 

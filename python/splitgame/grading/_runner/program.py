@@ -5,7 +5,6 @@ import re
 import signal
 import time
 from collections.abc import Callable
-from pathlib import Path
 
 from ..._base.text import in_full, show
 from ._inside import script
@@ -40,7 +39,7 @@ class Program:
 
 def program_of(words: list[str]) -> Program:
     """The program that a command starts, in the present folder."""
-    return Program(words[0], lambda: Built(Command(words), folder=Path.cwd(), sources={}))
+    return Program(words[0], lambda: Built(Command(words), box=None, sources={}))
 
 
 class ProgramRunner:
@@ -78,7 +77,7 @@ class ProgramRunner:
         if command.is_python:
             command = command._replace(words=[*command.words, f"{batch.seed} {lines[0]}"])
         start = time.monotonic()
-        run = run_command(command, built.folder, text, batch.timeout)
+        run = run_command(command, built.box, text, batch.timeout)
         self._total.add(seconds=run.seconds, elapsed=time.monotonic() - start, free=_START_SECONDS)
         fault = _fault(run, built)
         if not fault and self._total.is_spent(batch.timeout):
@@ -99,7 +98,7 @@ def _line(call: Call) -> str:
 
 def _fault(run: Run, built: Built) -> Outcome | None:
     """What kept a run from answering, if anything did."""
-    lines = run.errors.replace(str(built.folder), ".").splitlines()
+    lines = run.errors.splitlines()
     if run.fault:
         return Outcome(fault=run.fault)
     if built.command.is_python and run.status == script.OUT_OF_MEMORY:

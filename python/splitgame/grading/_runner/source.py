@@ -22,7 +22,9 @@ _BLOCK_START = re.compile(r"(?!(?:else|elif|except|finally)\b)[^\s#)\]}]")
 _UNFINISHED = re.compile("never closed|unterminated triple|unexpected EOF")
 _DEFINED = re.compile(r"^\s*(?:def|class)\s+(\w+)|^(\w+)\s*=", re.MULTILINE)
 _UNWRITTEN = re.compile(r"^[ \t]*raise NotImplementedError", re.MULTILINE)
-_IMPORTED = re.compile(r"^[ \t]*(?:from +(\w+) +import\b|import +([\w, ]+))", re.MULTILINE)
+_IMPORTED = re.compile(
+    r"^[ \t]*(?:from +\.*(\w+) +import\b|(?:from +\.+ +)?import +([\w, ]+))", re.MULTILINE
+)
 _PYTHON_CELL_MAGICS = re.compile(r"\s*%%(?:time|timeit|capture|prun|writefile|file)\b.*")
 _TIMED_LINE = re.compile(r"^([ \t]*(?:\w+ *= *)?)%time +", re.MULTILINE)
 _MAGIC_LINE = re.compile(r"^([ \t]*)(?:[%!?]+[A-Za-z].*|[\w.]+\?+[ \t]*)$", re.MULTILINE)
@@ -92,7 +94,10 @@ def read_code(path: Path) -> str:
     except OSError as error:
         raise ValueError(f"{path.name} cannot be read: {error.strerror}.") from None
     if "\0" in text or text.startswith(("%PDF", "{\\rtf")):
-        raise _unreadable("it is not plain text; save it from a code editor or from Jupyter")
+        raise _unreadable(
+            "it is not plain text, or is UTF-16 with no byte-order mark; "
+            "save it as UTF-8 from a code editor or from Jupyter"
+        )
     if not text.strip():
         raise _unreadable("it is empty")
     return text

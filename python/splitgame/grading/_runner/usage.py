@@ -5,9 +5,9 @@ import functools
 import os
 import time
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
+from ..._base.quota import memory_within_quota
 from ._inside.allowance import LEAST_SHARE, PATIENCE, Allowance
 from ._inside.messages import Fault
 from .feedback import SetupError
@@ -20,7 +20,6 @@ DEFAULT_TIMEOUT = 5.0
 _SLOWEST_EXCHANGE = 0.05  # seconds for a message there and back, on a busy machine
 _MEMORY_BYTES = 2 * 2**30
 _MEMORY_VARIABLE = "SPLITGAME_MEMORY_MB"
-_CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 
 _Reading = TypeVar("_Reading")
 
@@ -55,10 +54,7 @@ def memory_limit() -> int:
 @functools.cache
 def _usual_memory_limit() -> int:
     # At a container's own limit the system kills a process of its choice, such as the marker.
-    for file in _CONTAINER_LIMITS:
-        with contextlib.suppress(OSError, ValueError):
-            return min(_MEMORY_BYTES, int(Path(file).read_bytes()) * 3 // 4)
-    return _MEMORY_BYTES
+    return memory_within_quota(_MEMORY_BYTES, 3 / 4)
 
 
 class Usage(Protocol):

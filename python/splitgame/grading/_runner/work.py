@@ -2,13 +2,14 @@
 
 import contextlib
 import functools
-import tempfile
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from ..._base.text import listed
 from . import building, files
+from .box import Box
 from .building import Built, Language
+from .confinement import Confinement
 from .feedback import failure, feedback_line
 from .host import Host, Package
 from .program import Program
@@ -17,6 +18,7 @@ from .submission import Submission
 
 __all__ = ["SUFFIXES", "Language", "Work"]
 
+_UNCONFINED = Confinement()
 _PYTHON = (".py", ".ipynb")
 SUFFIXES = (*_PYTHON, *building.COMPILED_SUFFIXES)
 
@@ -27,6 +29,7 @@ class Work:
     Args:
         path: a file, beside which its modules may lie; or a folder, in which the file that holds
             each task is looked for.
+        confinement: what its code is kept from. That always runs from a copy.
         guess_names: whether bestMove or Solution.best_move may stand for best_move.
         languages: how to build and run programs, by suffix, beyond or in place of `SUFFIXES`.
     """
@@ -35,6 +38,7 @@ class Work:
         self,
         path: Path,
         *,
+        confinement: Confinement = _UNCONFINED,
         guess_names: bool = True,
         languages: Mapping[str, Language] | None = None,
     ) -> None:
@@ -45,7 +49,8 @@ class Work:
         self._languages = {suffix.lower(): each for suffix, each in (languages or {}).items()}
         self._is_folder = path.is_dir()
         self._root = self._path if self._is_folder else self._path.parent
-        self._files = list(files.files_in(self._path)) if self._is_folder else [self._path]
+        self._confinement = confinement
+        self._files = files.own_files_in(self._path) if self._is_folder else [self._path]
         self._read = functools.cache(read_source)
         self._packages: dict[Source, Package] = {}
         self._hosts: list[Host] = []
@@ -118,8 +123,13 @@ class Work:
 
     def _package(self, source: Source) -> Package:
         if source not in self._packages:
-            path = list(dict.fromkeys([source.path.parent, self._root]))
-            self._packages[source] = Package(source, path=path, guess_names=self._guess_names)
+            self._packages[source] = Package(
+                source,
+                root=self._root,
+                files=self._files if self._is_folder else files.needed_by(self._path),
+                guess_names=self._guess_names,
+                confinement=self._confinement,
+            )
         return self._packages[source]
 
     def _build_once(self) -> Built:
@@ -135,11 +145,15 @@ class Work:
 
     def _build(self) -> Built:
         file = self._chosen(self._starts(self._code((*SUFFIXES, *self._languages))))
-        scratch = tempfile.TemporaryDirectory(prefix="splitgame-", ignore_cleanup_errors=True)
-        folder, suffix = Path(self._cleanup.enter_context(scratch)), files.suffix_of(file)
+        suffix = files.suffix_of(file)
         if suffix in self._languages or (suffix in building.COMPILED_SUFFIXES and file.exists()):
-            return building.build(file, suffix, folder, self._languages.get(suffix))
-        return building.build_python(self._package(self._read(file)), folder)
+            self._cleanup.callback((box := Box(self._confinement, {})).close)
+            among = self._files if self._is_folder else list(file.parent.iterdir())
+            beside = [other for other in among if other.parent == file.parent]
+            return building.build(file, beside, box, self._languages.get(suffix))
+        package = self._package(self._read(file))
+        self._cleanup.callback((box := package.new_box()).close)
+        return building.build_python(package, box)
 
     def _starts(self, code: list[Path]) -> list[Path]:
         """The files at which the program may start."""

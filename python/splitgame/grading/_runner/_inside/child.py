@@ -9,6 +9,7 @@ import sys
 import time
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from types import ModuleType
 from typing import IO, Any
 
@@ -43,13 +44,27 @@ def settle(start: Start, module: str, on_import: Callable[[str], None]) -> Modul
         linecache.cache[name] = (len(text), None, text.split("\n"), name)
     probes.parsable.update(start.parsable)
     sys.meta_path.insert(0, Lookout)
-    sys.path += start.path  # last, so that a random.py among the files hides nothing
+    # Last, so that a random.py among the files hides nothing.
+    sys.path += [*start.path, str(Path(start.copy).parent)]
     sys.argv, sys.dont_write_bytecode = [start.file], True
     vars(builtins)["display"] = print  # a notebook has this without importing it
     for name, file in {**start.helpers, module: start.file}.items():
         sys.modules[name] = ModuleType(name)
         sys.modules[name].__file__ = file
+        package = sys.modules[name].__package__ = _package(Path(file).parent, Path(start.copy))
+        if name != module:
+            sys.modules[f"{package}.{name}"] = sys.modules[name]
     return sys.modules[module]
+
+
+def _package(folder: Path, copy: Path) -> str:
+    """The name under which a folder of the copy can be imported, for `from .rules import`."""
+    if folder == copy:
+        return copy.name
+    name = f"{_package(folder.parent, copy)}.{folder.name.replace('.', '_')}"
+    if "." in folder.name:  # Python would not find it
+        sys.modules.setdefault(name, ModuleType(name)).__path__ = [str(folder)]
+    return name
 
 
 class _Replier:

@@ -12,36 +12,55 @@ import signal
 import socket
 import sys
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any, NoReturn, Protocol
 
-from . import child, script
+from . import child, script, trial
+from .messages import Rights
 
 CANNOT_RUN = "splitgame could not run it: "
 LONGEST_MESSAGE = 2**22
 _SET_CHILD_SUBREAPER = 36
 
 
+class _Confiner(Protocol):
+    """A `restrict.Restrictor`, which only Linux can import."""
+
+    def prepare(self, rights: Rights) -> None: ...
+
+    def apply(self) -> None: ...
+
+
 def enter(words: list[str]) -> None:
     """Be the kind of Python child that some words name."""
     kind, *arguments = words
     if kind == "launcher":
-        enter(_serve())
+        enter(_serve(_restrictor() if arguments == ["confining"] else None))
+    elif kind == "trial":
+        trial.main()
     elif kind == "script":
         script.main(*arguments)
     else:
         child.main()
 
 
+def _restrictor() -> _Confiner:
+    if sys.platform != "linux":
+        raise NotImplementedError("only Linux confines")
+    from .restrict import Restrictor
+
+    return Restrictor()
+
+
 if sys.platform == "win32":
 
-    def _serve() -> list[str]:
+    def _serve(confiner: _Confiner | None) -> list[str]:
         raise NotImplementedError("Windows cannot fork")
 
 else:
     with contextlib.suppress(ImportError):  # a browser has neither this nor processes
         import resource
 
-    def _serve() -> list[str]:
+    def _serve(confiner: _Confiner | None) -> list[str]:
         """Answer requests on stdin, a socket. It returns only in a fork, with what to be."""
         parent, running = socket.socket(fileno=os.dup(0)), set[int]()
         _adopt_orphans()
@@ -55,6 +74,8 @@ else:
                 if not line.endswith(b"\n"):
                     break
                 request = json.loads(line)
+                if confiner and "rights" in request:
+                    confiner.prepare(Rights(*request["rights"]))
                 if "pid" in request:
                     reply = _ending(request["pid"], running, kill=request["kill"])
                 elif pid := os.fork():
@@ -62,7 +83,7 @@ else:
                     reply = {"pid": pid}
                 else:
                     parent.close()
-                    return _become(request, streams)
+                    return _become(request, streams, confiner)
                 for stream in streams:
                     os.close(stream)
                 parent.sendall(json.dumps(reply).encode() + b"\n")
@@ -70,12 +91,16 @@ else:
             _ending(pid, running, kill=True)
         os._exit(0)
 
-    def _become(request: dict[str, Any], streams: list[int]) -> list[str]:
+    def _become(
+        request: dict[str, Any], streams: list[int], confiner: _Confiner | None
+    ) -> list[str]:
         os.setsid()  # so that whatever it starts can be killed with it
         for standard, stream in enumerate(streams):
             os.dup2(stream, standard)
             os.close(stream)
         try:
+            if confiner:
+                confiner.apply()
             os.chdir(request["folder"])
             for name in os.environ.keys() - request["environment"].keys():
                 del os.environ[name]

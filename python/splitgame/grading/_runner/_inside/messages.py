@@ -1,6 +1,7 @@
 """What is asked of a student's code, what comes back, and how both cross a pipe."""
 
 import pickle
+from collections.abc import Sequence
 from typing import IO, Any, Literal, NamedTuple, TypeAlias
 
 from .values import Opaque
@@ -23,6 +24,7 @@ Fault: TypeAlias = Literal[
     "time",
     "total",  # all its calls together took too long
 ]
+COPY = "handed_in"  # the folder of a student's files, which is also their outermost package
 _COST_OF_COUNTING = 4
 # After these, further calls cost little and may still be right.
 _CHEAP_FAULTS = frozenset({"changed", "error", "exit", "input", "status"})
@@ -118,9 +120,20 @@ class Outcome(NamedTuple):
     relayed: Relayed | None = None
 
 
+class Rights(NamedTuple):
+    """What a confined process may do: what an account may, or else what Landlock is told."""
+
+    writable: Sequence[str]  # folders, its home first
+    account: int = 0
+    folders: Sequence[str] = ()  # to read
+    files: Sequence[str] = ()
+    listable: Sequence[str] = ()
+
+
 class Start(NamedTuple):
     """The first message to a child."""
 
+    copy: str  # the folder of the student's files
     file: str
     path: list[str]  # where the student's other modules are
     helpers: dict[str, str]  # the file of each module that is loaded a statement at a time

@@ -12,6 +12,8 @@ GIVES_ANSWERS = "splitgame: gives answers"
 # The like mark on the checks, which a student's file may well use on itself.
 IS_CHECK = "splitgame: is a check"
 
+OPEN_FOLDERS = "/proc/self/fd/"  # through which an account may have to import
+
 _DEEPEST_LOOP = 3  # frames further in come and go
 _STANDARD_LIBRARY = os.__file__.removesuffix("os.py")
 
@@ -30,7 +32,7 @@ def is_students(code: CodeType, namespace: dict[str, Any]) -> bool:
 def is_library(file: str) -> bool:
     """Whether a file came with Python or was installed."""
     is_installed = "site-packages" in file or "dist-packages" in file
-    return is_installed or file.startswith((_STANDARD_LIBRARY, "<frozen "))
+    return is_installed or file.startswith((_STANDARD_LIBRARY, "<frozen ", OPEN_FOLDERS))
 
 
 def place_name(file: str, line: int | None) -> str:

@@ -1,0 +1,36 @@
+"""Settles how one run of pytest confines its submission."""
+
+import contextlib
+from pathlib import Path
+
+import pytest
+
+from .._runner._inside.places import resolved
+from .._runner.confinement import Confinement, confined
+
+# `grade` puts its own here first, since that serves many runs.
+CONFINEMENT = pytest.StashKey[Confinement]()
+
+
+def confine(config: pytest.Config, submission: Path | None, results: Path | None) -> None:
+    """Leave the run's confinement in the stash. Marks for Gradescope must have one."""
+    if CONFINEMENT not in config.stash:
+        tests = [config.invocation_params.dir / word.partition("::")[0] for word in config.args]
+        hidden = [config.rootpath, *(test.parent if test.is_file() else test for test in tests)]
+        hidden += [path.parent for path in (submission, results) if path]
+        unconfined = not submission or config.getoption("splitgame_unconfined", False)
+        config.add_cleanup((undo := contextlib.ExitStack()).close)
+        try:
+            arrangement = confined(hidden, required=bool(results), unconfined=unconfined)
+            config.stash[CONFINEMENT] = undo.enter_context(arrangement)
+        except ValueError as error:
+            raise pytest.UsageError(f"{error}.") from None
+    confinement = config.stash[CONFINEMENT]
+    more = [config.rootpath / Path(line).expanduser() for line in config.getini("splitgame_read")]
+    for path in more:
+        if not path.exists():
+            raise pytest.UsageError(f"splitgame_read names {path}, which does not exist")
+    config.stash[CONFINEMENT] = confinement._replace(
+        readable=(*confinement.readable, *resolved(more)),
+        variables=tuple(config.getini("splitgame_environment")),
+    )

@@ -1,6 +1,9 @@
 """What the form means: a plain interpreter of it, for integers of any size."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import assert_never
 
 from .algebra import MEANINGS
 from .form import (
@@ -20,6 +23,7 @@ from .form import (
     Member,
     Op,
     Var,
+    Yield,
 )
 
 
@@ -31,71 +35,108 @@ class FailedError(Exception):
         self.fail = fail
 
 
-def value(x: Expr, variables: Mapping[Var, int]) -> int:
-    """The value of an expression."""
-    known: dict[Expr, int] = dict(variables.items())
+class NoPassesLeftError(Exception):
+    """An evaluation has used up its `Passes`."""
 
-    def of(x: Expr) -> int:
-        if x not in known:
-            known[x] = worked_out(x)
-        return known[x]
 
-    def worked_out(x: Expr) -> int:
-        match x:
-            case Const():
-                return x.value
-            case Linear():
-                return x.constant + sum(factor * of(term) for term, factor in x.terms)
-            case Apply(op=Op.IF):
-                return of(x.args[1] if of(x.args[0]) else x.args[2])
-            case Apply(op=Op.ALL | Op.ANY):
-                return int((all if x.op is Op.ALL else any)(map(of, x.args)))
-            case Apply():
-                return MEANINGS[x.op](*map(of, x.args))
-            case Lookup():
-                return x.table[of(x.index)] if 0 <= of(x.index) < len(x.table) else 0
-            case Member():
-                return int(of(x.value) in x.table)
-            case Final():
-                inside = dict(variables)
-                for _ in _passes(x.loop, inside):
-                    pass
-                return inside[x.var]
+@dataclass
+class Passes:
+    """How many more passes of loops may be made. A long power counts as one for each word."""
+
+    left: float = math.inf
+
+    def spend(self, count: int) -> None:
+        """Count some, or raise NoPassesLeftError."""
+        if count > self.left:
+            raise NoPassesLeftError
+        self.left -= count
+
+
+class Values:
+    """The values of expressions, where the variables have these."""
+
+    def __init__(self, variables: Mapping[Var, int], passes: Passes | None = None) -> None:
+        self.variables, self._passes = variables, passes or Passes()
+        self._known: dict[Expr, int] = dict(variables.items())
+
+    def __call__(self, x: Expr) -> int:
+        """The value of an expression."""
+        known = self._known.get(x)
+        if known is None:
+            known = self._known[x] = self._worked_out(x)
+        return known
+
+    def _worked_out(self, x: Expr) -> int:
+        if type(x) is Linear:
+            return x.constant + sum([factor * self(term) for term, factor in x.terms])
+        if type(x) is Apply:
+            if x.op is Op.IF:
+                return self(x.args[1] if self(x.args[0]) else x.args[2])
+            if x.op >= Op.ALL:
+                return int((all if x.op is Op.ALL else any)(map(self, x.args)))
+            args = list(map(self, x.args))
+            if x.op is Op.POW or x.op is Op.LSHIFT:
+                bits = args[1] * (args[0].bit_length() if x.op is Op.POW else 1)
+                self._passes.spend(max(bits, 0) // 64)
+            return MEANINGS[x.op](*args)
+        if type(x) is Const:
+            return x.value
+        if type(x) is Lookup:
+            return x.table[self(x.index)] if 0 <= self(x.index) < len(x.table) else 0
+        if type(x) is Member:
+            return int(self(x.value) in x.table)
+        if type(x) is Final:
+            inside = dict(self.variables)
+            for _ in self.each_pass(x.loop, inside):
+                pass
+            return inside[x.var]
         raise KeyError(x)
 
-    return of(x)
+    def each_pass(self, loop: Loop, inside: dict[Var, int]) -> Iterator["Values"]:
+        """The values in each pass. The loop's own variables are set in `inside`."""
+        count = self(loop.count) if loop.count else None
+        inside.update({c.var: self(c.first) for c in loop.carried} | {loop.index: 0})
+        while count is None or inside[loop.index] < count:
+            self._passes.spend(1)
+            now = Values(inside, self._passes)
+            yield now
+            if now(loop.until):
+                return
+            following = {c.var: now(c.following) for c in loop.carried}
+            for number in following.values():
+                self._passes.spend(number.bit_length() // 1024)
+            inside.update(following)
+            inside[loop.index] += 1
+
+    def run(self, block: Block) -> Iterator[tuple[int, ...]]:
+        """What some statements yield."""
+        for step in block:
+            match step:
+                case Yield():
+                    yield tuple(map(self, step.piles))
+                case If():
+                    if self(step.condition):
+                        yield from self.run(step.body)
+                case For(loop=Loop(is_range=True, count=Expr() as count), body=()):
+                    self._passes.spend(max(self(count), 0))
+                case For():
+                    for now in self.each_pass(step.loop, dict(self.variables)):
+                        yield from now.run(step.body)
+                case Gather():
+                    yield tuple(heap for heaps in self.run(step.body) for heap in heaps)
+                case Fail():
+                    raise FailedError(step)
+                case _:
+                    assert_never(step)
 
 
-def _passes(loop: Loop, variables: dict[Var, int]) -> Iterator[None]:
-    """Stops once in each pass, with the loop's own variables set in `variables`."""
-    count = value(loop.count, variables) if loop.count else None
-    variables.update({c.var: value(c.first, variables) for c in loop.carried} | {loop.index: 0})
-    while count is None or variables[loop.index] < count:
-        yield
-        if value(loop.until, variables):
-            return
-        variables.update({c.var: value(c.following, variables) for c in loop.carried})
-        variables[loop.index] += 1
+def value(x: Expr, variables: Mapping[Var, int], passes: Passes | None = None) -> int:
+    """The value of an expression."""
+    return Values(variables, passes)(x)
 
 
-def run(block: Block, variables: Mapping[Var, int]) -> Iterator[tuple[int, ...]]:
-    """What some statements yield."""
-    for step in block:
-        if isinstance(step, If):
-            if value(step.condition, variables):
-                yield from run(step.body, variables)
-        elif isinstance(step, For):
-            inside = dict(variables)
-            for _ in _passes(step.loop, inside):
-                yield from run(step.body, inside)
-        elif isinstance(step, Gather):
-            yield tuple(heap for heaps in run(step.body, variables) for heap in heaps)
-        elif isinstance(step, Fail):
-            raise FailedError(step)
-        else:
-            yield tuple(value(pile, variables) for pile in step.piles)
-
-
-def moves(form: Form, position: Sequence[int]) -> Iterator[tuple[int, ...]]:
+def moves(
+    form: Form, position: Sequence[int], passes: Passes | None = None
+) -> Iterator[tuple[int, ...]]:
     """The moves from a position, lazily."""
-    return run(form.body, dict(zip(form.piles, position, strict=True)))
+    return Values(dict(zip(form.piles, position, strict=True)), passes).run(form.body)

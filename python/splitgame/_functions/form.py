@@ -221,11 +221,15 @@ class Form:
 
     The moves are a set: their order and their repeats need not be the function's.
     `places` has the line that made an expression, for most of those that are not linear.
+    `constants` are the numbers in the function's code and in what it takes from outside.
+    `loops` yields nothing, and makes about as many passes as the function does.
     """
 
     piles: tuple[Var, ...]
     body: Block
     places: Mapping[Expr, Place] = field(default_factory=dict, compare=False, repr=False)
+    constants: tuple[int, ...] = field(default=(), compare=False, repr=False)
+    loops: Block = field(default=(), compare=False, repr=False)
 
 
 @dataclass(frozen=True)
@@ -233,9 +237,12 @@ class Predicate:
     """A function whose result is true just where `condition` holds.
 
     That is so at each position where `checks`, which yields nothing, ends and reaches no `Fail`.
+    The rest is as in a `Form`.
     """
 
     piles: tuple[Var, ...]
     condition: Expr
     checks: Block
     places: Mapping[Expr, Place] = field(default_factory=dict, compare=False, repr=False)
+    constants: tuple[int, ...] = field(default=(), compare=False, repr=False)
+    loops: Block = field(default=(), compare=False, repr=False)

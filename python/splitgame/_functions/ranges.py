@@ -72,7 +72,9 @@ def tidied(block: Block) -> Block:
         elif isinstance(step, If):
             steps += guarded(step.condition, tidied(step.body))
         else:
-            ranged = _bounded(For(step.loop, tidied(step.body), step.place))
+            ranged = For(step.loop, tidied(step.body), step.place)
+            if ranged.body or ranged.loop.count is None:
+                ranged = _bounded(ranged)
             if ranged.body or ranged.loop.count is None:
                 steps.append(ranged)
     return tuple(steps)

@@ -64,7 +64,8 @@ def read_predicate(function: Callable[..., Any], piles: int, min_pile: int = 0) 
     reading = _Reading(function, piles, min_pile, None)
     m = reading.m
     condition = number(m, reading.run(lambda result: Flag(truth(m, result))))
-    return Predicate(reading.piles, condition, reading.checks(), m.places)
+    loops = reading.loops()
+    return Predicate(reading.piles, condition, tidied(loops), m.places, tuple(m.constants), loops)
 
 
 def read_formula(text: str, piles: int, min_pile: int = 0) -> Predicate:
@@ -94,14 +95,15 @@ class _Reading:
             reason, place = error.reason, error.place or m.place
         raise UnreadableError(reason, None if place is self.start else place)
 
-    def checks(self) -> Block:
-        return tidied(_block(self.m.contents(CHECKS).nodes, lambda _: ()))
+    def loops(self) -> Block:
+        return _block(self.m.contents(CHECKS).nodes, lambda _: ())
 
     def form(self, heaps: bool) -> Form:
         moves = contents(self.m, self.run(self._listed))
         move = _heaps_left if heaps else partial(_position, len(self.piles))
-        body = self.checks() + tidied(_block(moves.nodes, move))
-        return Form(self.piles, body, self.m.places)
+        loops = self.loops()
+        body = tidied(loops + _block(moves.nodes, move))
+        return Form(self.piles, body, self.m.places, tuple(self.m.constants), loops)
 
     def _listed(self, result: Value) -> Value:
         m, result = self.m, self.m.definite(result)

@@ -8,23 +8,35 @@ from typing import Any
 
 from ... import _core
 from ..._base.arguments import Kind, Position
-from ..._base.text import show
 from ..algebra import apply, at_least, children, is_op, slope
-from ..evaluate import FailedError, moves, value
-from ..form import Block, Expr, Final, For, Form, If, Op, Statement, UnreadableError, Var, Yield
-from ..programs import Lister, Program
+from ..evaluate import value
+from ..form import (
+    Block,
+    Expr,
+    Fail,
+    Final,
+    For,
+    Form,
+    If,
+    Op,
+    Statement,
+    UnreadableError,
+    Var,
+    Yield,
+)
+from ..probes import probes
+from ..programs import Program
 from ..reader import read_heap_moves, read_moves
 from ..reading.outside import Outside
-from ..samples import called, sample_positions
 from ..substitution import Substitution, consequences
+from ..symmetry import is_symmetric
+from .comparison import Comparison, MismatchError, Options
 from .program import program_of
-from .reshaping import in_sorted_order, reshaped
+from .reshaping import in_sorted_order, reshaped, statements_in
 from .safety import Safety, examine
 
-_MOST_LISTED = 1500  # numbers, in all the positions that are compared
+OUR_FAULT = "the fault is splitgame's, not yours: please report it. The function is called instead"
 _LARGEST_LEAST_PILE = 2**61
-
-Moves = Callable[[Position], Any]
 
 
 def _all_sorted(block: Block) -> Block:
@@ -66,35 +78,54 @@ class Compiled:
     """One reading of a function. With `piles` None it is a heap game's.
 
     `options(position)` gives the function's own moves, checked. Either `form` is trusted, or it is
-    None and `refusal` says why.
+    None and `refusal` says why. `probes` are the positions that were chosen from the form.
     """
 
     def __init__(
-        self, function: Callable[..., Any], options: Moves, piles: int | None, least: int
+        self, function: Callable[..., Any], options: Options, piles: int | None, least: int
     ) -> None:
         self._outside, self._least, self._heaps = Outside(), least, piles is None
+        self._options = options
         self.form: Form | None = None
         self.refusal: UnreadableError | None = None
+        self.probes: tuple[Position, ...] = ()
         try:
-            if piles is None:
-                form = read_heap_moves(function, self._outside)
-            elif 0 < piles <= _core.RULE_PILES and least < _LARGEST_LEAST_PILE:
-                form = read_moves(function, piles, least, self._outside)
-            else:
-                raise UnreadableError(
-                    f"only games of 1 to {_core.RULE_PILES} piles, from below 2**61, are compiled"
-                )
-            self._piles, body = form.piles, reshaped(form.body, self._heaps)
-            self._proved = (
-                Safety(body, False, False) if self._heaps else examine(body, form.piles, least)
-            )
-            self.program = program_of(self._proved, form.piles, least, heaps=self._heaps)
-            self._compare(form, options)
-            self.form = form
+            self.form = self._compiled(function, piles)
         except UnreadableError as error:
             self.refusal = error.with_traceback(None)
         except RecursionError:
             self.refusal = UnreadableError("its expressions are nested too deeply; use loops")
+        except MismatchError as error:
+            self.refusal = UnreadableError(
+                f"{error}. If the function depends only on its piles and on constants, {OUR_FAULT}"
+            )
+        except Exception as error:
+            self.refusal = UnreadableError(f"compiling it raised {error!r}; {OUR_FAULT}")
+
+    def _compiled(self, function: Callable[..., Any], piles: int | None) -> Form:
+        least, heaps = self._least, self._heaps
+        if piles is None:
+            form = read_heap_moves(function, self._outside)
+        elif 0 < piles <= _core.RULE_PILES and least < _LARGEST_LEAST_PILE:
+            form = read_moves(function, piles, least, self._outside)
+        else:
+            raise UnreadableError(
+                f"only games of 1 to {_core.RULE_PILES} piles, from below 2**61, are compiled"
+            )
+        self._piles, body = form.piles, reshaped(form.body, heaps)
+        self._proved = Safety(body, False, False) if heaps else examine(body, form.piles, least)
+        self.program = program_of(self._proved, form.piles, least, heaps=heaps)
+        self.probes = probes(form, max(least, heaps))
+        Comparison(form, self.program, self._options).make(self.probes)
+        return form
+
+    @cached_property
+    def is_symmetric(self) -> bool:
+        """Whether the form shows that permuting the piles keeps the moves, up to their order."""
+        if self.form is None or self._heaps:
+            return False
+        fails = any(isinstance(step, Fail) for step in statements_in(self._proved.body))
+        return not fails and is_symmetric(self.form)
 
     def is_current(self) -> bool:
         """Whether all that the function took from outside is still as it was."""
@@ -121,46 +152,13 @@ class Compiled:
 
     @cached_property
     def _symmetric(self) -> Program:
+        """The program for sorted positions; or if that fails its comparison, the plain one."""
         ascending = [at_least(y, x) for x, y in combinations(self._piles, 2)]
-        body = Substitution(consequences(apply(Op.ALL, *ascending))).block(self._proved.body)
-        proved = self._proved._replace(body=_all_sorted(body))
-        return program_of(proved, self._piles, self._least, symmetric=True)
-
-    def _compare(self, form: Form, options: Moves) -> None:
-        """The core goes first at each position, so the function is not called where it is slow."""
-        lister, allowance, agreed = Lister(self.program), _MOST_LISTED, 0
-        stuck: Position | None = None
-        for position in sample_positions(len(form.piles), max(self._least, self._heaps)):
-            listing = lister.moves(position, max(allowance, 0) // 3 + 60)
-            if listing.moves is None and not listing.trouble:
-                continue
-            theirs = called(options, position)
-            if listing.moves is None:
-                stuck = stuck or (position if theirs is not None else None)
-                continue
-            allowance -= len(listing.moves) * (len(position) + 1)
-            if theirs is None or self._as_set(theirs) != self._as_set(listing.moves):
-                raise UnreadableError(
-                    f"at {show(position)} the function does not do what its source seems to say; "
-                    "it should depend only on its piles and on constants"
-                )
-            agreed += 1
-        if stuck:
-            _explain_failure(form, stuck, agreed)
-
-    def _as_set(self, moves: list[Position]) -> set[Position]:
-        if self._heaps:
-            return {tuple(sorted(filter(None, move))) for move in moves}
-        return set(moves)
-
-
-def _explain_failure(form: Form, position: Position, agreed: int) -> None:
-    """The program gave up where the function did not. Large numbers excuse that, if not always."""
-    try:
-        for _ in moves(form, position):
-            pass
-    except FailedError as error:
-        if not error.fail.rounding:
-            raise UnreadableError(error.fail.reason, error.fail.place) from None
-    if not agreed:
-        raise UnreadableError("its numbers do not fit in 64 bits; keep them smaller")
+        try:
+            body = Substitution(consequences(apply(Op.ALL, *ascending))).block(self._proved.body)
+            proved = self._proved._replace(body=_all_sorted(body))
+            program = program_of(proved, self._piles, self._least, symmetric=True)
+            Comparison(self.trusted_form(), program, self._options).make(self.probes)
+        except Exception:
+            return self.program
+        return program

@@ -224,7 +224,7 @@ class _Passes:
             taken = apply(Op.ALL, stopped, after.expr(ending.expr(jump.condition)))
             jumps[label] = Jump(taken, after(ending(jump.value)))
         m.store, m.jumps = store, self.before.jumps | jumps
-        if self.count is None:
+        if self.count is None or not self.added.get(CHECKS):
             m.append(CHECKS, (Each(bare, (), self.place),))
 
     def _loop(self, wanted: Iterable[Var]) -> Loop:

@@ -7,7 +7,7 @@ from typing import NamedTuple, NoReturn
 
 from ..algebra import FALSE, INF, TRUE, add, apply, is_op, negate, scale, variable
 from ..bounds import gap_bounds
-from ..form import Const, Expr, Fail, Op, Place, UnreadableError, Var
+from ..form import Const, Expr, Fail, Loop, Op, Place, UnreadableError, Var
 from ..substitution import consequences
 from .values import (
     CONTENTS,
@@ -15,6 +15,7 @@ from .values import (
     Choice,
     Consumer,
     Doubt,
+    Each,
     Item,
     Lazy,
     Lost,
@@ -28,8 +29,9 @@ from .values import (
 )
 
 MOST_STEPS = 40_000  # under a second
-# The conditions under which the function raises, and the loops that might not end.
+# The conditions under which the function raises, and all its loops, some of which may not end.
 CHECKS = Slot(0, CONTENTS)
+_UNUSED = variable("unused", 0)
 
 Action = Callable[[], Value | None]
 
@@ -78,6 +80,7 @@ class Machine:
         self.facts: dict[Expr, Expr] = {}
         self.looked: set[Slot] = set()  # lists that were read, and not just added to
         self.places: dict[Expr, Place] = {}
+        self.constants: dict[int, None] = {}  # the numbers that it has met, in order
         self.place = place
         self.serial = 1
         self._steps = 0
@@ -98,6 +101,10 @@ class Machine:
             self.raises(reason)
         if not holds:
             self.append(CHECKS, when(negate(condition), (Fail(reason, self.place, rounding),)))
+
+    def note_passes(self, count: Expr) -> None:
+        """Note work that Python does here, and that leaves no loop in the form."""
+        self.append(CHECKS, (Each(Loop(_UNUSED, count, FALSE), (), self.place),))
 
     def step(self) -> None:
         """Count a piece of work."""

@@ -72,6 +72,8 @@ def binary(m: Machine, op: type, left: Value, right: Value) -> Value:
         m.require(apply(Op.NONZERO, y), "it divides by zero")
     elif code in (Op.POW, Op.LSHIFT, Op.RSHIFT):
         m.require(at_least(y, ZERO), "a shift or an exponent is negative")
+        if code is not Op.RSHIFT and not isinstance(y, Const):
+            m.note_passes(apply(Op.FLOORDIV, y, const(8)))
     return apply(code, x, y)
 
 

@@ -2,9 +2,9 @@
 
 import builtins
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
-from types import FunctionType, MemberDescriptorType, MethodType, ModuleType
+from types import CodeType, FunctionType, MemberDescriptorType, MethodType, ModuleType
 from typing import Any, NamedTuple
 
 from ..algebra import const, linear, lookup
@@ -15,6 +15,7 @@ from .values import Dict, Flag, Known, Lost, Seq, Value
 MISSING = object()
 _LONGEST_WRITTEN_OUT = 32
 _MOST_ENTRIES = 256
+_COLLECTIONS = (tuple, list, set, frozenset, dict)
 
 
 class _Watch(NamedTuple):
@@ -52,6 +53,18 @@ class Outside:
         names, built_in = function.__globals__, vars(builtins)
         return self.watched(names, name, lambda: names.get(name, built_in.get(name, MISSING)))
 
+    def numbers_in(self, function: FunctionType) -> Iterator[int]:
+        """The ints that a function writes or names, even in a branch that is never read."""
+        cells = map(_held, function.__closure__ or ())
+        waiting: list[Any] = [function.__code__, *cells]
+        for thing in waiting:
+            if type(thing) is int:
+                yield thing
+            elif type(thing) is CodeType:
+                waiting += *thing.co_consts, *map(function.__globals__.get, thing.co_names)
+            elif type(thing) in _COLLECTIONS and len(thing) + len(waiting) < _MOST_ENTRIES:
+                waiting += thing
+
     def attribute(self, owner: object, name: str) -> object:
         """An attribute that is simply stored, or a method, or else MISSING."""
         if isinstance(owner, ModuleType):
@@ -72,13 +85,15 @@ class Outside:
         """A Python object, as the reader holds it."""
         kind = type(thing)
         if kind in (int, bool):
+            m.constants[int(thing)] = None
             return const(thing) if kind is int else Flag(const(int(thing)))
         if kind is range:
+            m.constants |= dict.fromkeys((thing.start, thing.stop))
             count = const(
                 (thing.stop - thing.start - (1 if thing.step > 0 else -1)) // thing.step + 1
             )
             return from_row(m, range, Row(count, lambda i: linear(thing.start, [(i, thing.step)])))
-        if kind not in (tuple, list, set, frozenset, dict):
+        if kind not in _COLLECTIONS:
             return Known(thing)
         m.step()
         if kind in (list, set, dict):
@@ -88,6 +103,7 @@ class Outside:
             and len(thing) > _LONGEST_WRITTEN_OUT
             and set(map(type, thing)) == {int}
         ):
+            m.constants |= dict.fromkeys((min(thing), max(thing), len(thing)))
             return from_row(m, kind, Row(const(len(thing)), partial(lookup, tuple(thing))))
         most = _MOST_ENTRIES if kind is not dict else _LONGEST_WRITTEN_OUT
         if len(thing) > most:

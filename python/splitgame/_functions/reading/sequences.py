@@ -108,8 +108,17 @@ def contents(m: Machine, value: Value) -> Seq:
         return m.seq(tuple, value.keys)
     if isinstance(value, Lazy) and value.members:
         take(m, value)
-        return value.members
+        return _listed(m, value.members)
+    if isinstance(value, Seq) and value.kind is range:
+        return _listed(m, value)
     return value if isinstance(value, Seq) else collect(m, partial(each, m, value))
+
+
+def _listed(m: Machine, seq: Seq) -> Seq:
+    """A range that Python may be about to go through."""
+    if (looped := as_loop(seq)) and looped[0].count:
+        m.note_passes(looped[0].count)
+    return seq
 
 
 def collect(m: Machine, run: Callable[[Consumer], None]) -> Seq:

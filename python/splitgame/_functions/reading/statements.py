@@ -107,6 +107,7 @@ class Statements(Expressions):
         def part(name: str, empty: object) -> Any:
             return self.outside.watched(function, name, partial(getattr, function, name)) or empty
 
+        self.m.constants |= dict.fromkeys(self.outside.numbers_in(function))
         part("__code__", None)
         source, value = source_of(function), partial(self.outside.value, self.m)
         value(by_name := part("__kwdefaults__", {}))

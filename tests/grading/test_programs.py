@@ -51,6 +51,10 @@ def mark(hand_in, confinement):
     "files",
     [
         {"a.py": PYTHON},
+        {"a.py": PYTHON.replace("input()", "input('Enter the piles:')")},
+        {"a.py": "print('Welcome, Bobby!')\n" + PYTHON.replace("print(", "print('Winner:', ")},
+        {"a.py": PYTHON + "print('Thanks to Alice and Bob')"},
+        {"src/a.py": "from .z import go\ngo()", "src/z.py": f"go = lambda: exec({PYTHON!r})"},
         {"a.py": "import sys, time\ntime.sleep(9)\nprint('hm', file=sys.stderr)\n" + PYTHON},
         {"a.py": f"import threading as t\nt.Thread(target=exec, args=[{PYTHON!r}, {{}}]).start()"},
         {
@@ -70,7 +74,8 @@ def mark(hand_in, confinement):
                 "z.c": "int lost(int n, int m) { return n * m % 2; } // for main()",
             },
         ),
-        case("g++", {"a.cpp": CPP}, long=True),
+        case("g++", {"a.cpp": CPP.replace("int n, m;", "int concept, n, m;")}, long=True),
+        case("g++", {"a.cpp": "template <class T> concept Any = true;\n" + CPP}, long=True),
         case("javac", {"lee_123_Chips-1.java": JAVA.encode("utf-8-sig")}, long=True),
     ],
 )
@@ -86,7 +91,10 @@ def test_a_right_program_passes(files, mark):
             {"a.py": "print('Bob')"},
             "The program, given '1 2', gave 'Bob', but the answer is 'Alice'",
         ),
-        ({"a.py": PYTHON.replace("input()", "input('Piles? ')")}, "a prompt or other words"),
+        (
+            {"a.py": PYTHON.replace("input()", "input('Is it Alice or Bob? ')")},
+            "a prompt or other words",
+        ),
         ({"a.py": PYTHON.lower()}, "other labels, 'alice' and 'bob'"),
         ({"a.py": "x = 1"}, "nothing is printed"),
         (
@@ -119,6 +127,8 @@ def test_one_run_may_read_all_the_positions(mark, feedback):
     loop = "for _ in range(int(input())):\n    " + PYTHON.replace("\n", "\n    ")
     mark({"a.py": loop}, count_first=True, up_to=30)
     mark({"a.py": loop.replace("n * m % 2", "n == m")}, game=Nim(), count_first=True, up_to=(4, 4))
+    prompts = "print('How many?')\n" + loop.replace("n, m =", "print('Piles?'); n, m =")
+    mark({"a.py": prompts}, count_first=True)
     assert "only one position" in feedback(mark, {"a.py": "input()\n" + PYTHON}, count_first=True)
 
 

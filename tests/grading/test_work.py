@@ -1,5 +1,7 @@
 """The function for a task is found among a student's files, and a guess is reported."""
 
+import json
+
 import pytest
 
 from splitgame import grading
@@ -7,6 +9,10 @@ from splitgame import grading
 BODY = "return n * m % 2 == 0"
 RIGHT, WRONG = f"def is_won(n, m): {BODY}\n", "def is_won(n, m): return True\n"
 STUB = 'def is_won(n, m):\n    """Say."""\n    raise NotImplementedError\n'
+EXPORT = f"#!/usr/bin/env python\n# In[1]:\nget_ipython().system('ls')\n'Notes'\n{RIGHT}"
+NOTEBOOK = json.dumps({"cells": [{"cell_type": "code", "source": f"!ls\n{RIGHT}"}]})
+RELATIVE = "from .z import f\ndef is_won(n, m): return f(n, m)"
+HELPER = f"def f(n, m): {BODY}"
 GUESSES = {
     "isWon": f"def isWon(n, m): {BODY}",
     "IsWon": f"{STUB}IsWon = lambda n, m: n * m % 2 == 0",
@@ -67,6 +73,16 @@ def test_the_exact_name_comes_first_and_a_tie_is_not_guessed(hand_in, feedback):
         ({"a.py": RIGHT, "copy/a.py": RIGHT, ".ipynb_checkpoints/a.py": WRONG}, "a.py"),
         ({"src/a.PY.txt": RIGHT, "notes.pdf": "%PDF", "__MACOSX/a.py": WRONG}, "src/a.PY.txt"),
         ({"a.py": "from lib.z import f as is_won", "lib/z.py": f"def f(n, m): {BODY}"}, "a.py"),
+        ({"a.ipynb": NOTEBOOK, "a.py": EXPORT}, "a.ipynb"),
+        ({"lab.ipynb": NOTEBOOK, "export/hw.py": RIGHT + "MORE = 1"}, "export/hw.py"),
+        ({"a.py": RELATIVE, "z.py": HELPER}, "a.py"),
+        ({"src/__init__.py": "", "src/a.py": RELATIVE, "src/z.py": HELPER}, "src/a.py"),
+        ({"v1.0/a.py": RELATIVE.replace(".z", ".types"), "v1.0/types.py": HELPER}, "v1.0/a.py"),
+        ({"p/q/a.py": RELATIVE.replace(".z", "..r.z"), "p/r/z.py": HELPER}, "p/q/a.py"),
+        ({"hw/p/a.py": RELATIVE.replace(".z", "p.z"), "hw/p/z.py": HELPER}, "hw/p/a.py"),
+        ({"p/a.py": "from . import z\nis_won = z.f", "p/z.py": HELPER}, "p/a.py"),
+        ({"p/a.py": RELATIVE.replace(".z", "."), "p/__init__.py": HELPER}, "p/a.py"),
+        ({"p/a.py": RIGHT, "p/__init__.py": "from .a import is_won"}, "p/__init__.py"),
     ],
 )
 def test_the_file_that_holds_the_task_is_marked(files, marked, hand_in):
@@ -78,6 +94,7 @@ def test_the_file_that_holds_the_task_is_marked(files, marked, hand_in):
     ("files", "words"),
     [
         ({"v1.py": WRONG, "v2.py": RIGHT}, "It has several files of code (v1.py and v2.py)"),
+        ({"a.ipynb": NOTEBOOK, "a.py": WRONG}, "It has several files of code (a.ipynb and a.py)"),
         ({"a.pdf": "%PDF", "a.c": "int main() {}"}, "It has no .py or .ipynb file."),
     ],
 )

@@ -79,19 +79,21 @@ def assert_program(
     """Check that a program reads a position from stdin, and prints who wins.
 
     `program` is a command as a list of words, or the `program` fixture. A run reads one line, the
-    piles parted by spaces, and the first word that it prints is its label. With `count_first=True`
-    one run reads a count and then that many lines, and prints a label a line. `timeout` is for one
-    run. The other arguments are those of `assert_winner`.
+    piles parted by spaces, and the first word that it prints is its label; or failing that, the
+    label that appears, if just one does. With `count_first=True` one run reads a count and then
+    that many lines, and prints a label a line. `timeout` is for one run. The other arguments are
+    those of `assert_winner`.
 
     >>> import sys
     >>> code = "n, m = map(int, input().split()); print('Bob' if n * m % 2 else 'Alice')"
     >>> splitgame.grading.assert_program([sys.executable, "-c", code], up_to=2)
     """
-    runner = ProgramRunner(_checked_program(program), count_first=flag(count_first, "count_first"))
-    exam = Exam(runner, timeout=timeout, reveal=reveal, partial=partial)
     given = Labels(labels)
-    meaning = Labels([str(given.win), str(given.loss)])
-    if any(word.split() != [word] for word in (meaning.win, meaning.loss)):
+    meaning = Labels(words := [str(given.win), str(given.loss)])
+    count_first = flag(count_first, "count_first")
+    runner = ProgramRunner(_checked_program(program), words, count_first=count_first)
+    exam = Exam(runner, timeout=timeout, reveal=reveal, partial=partial)
+    if any(word.split() != [word] for word in words):
         raise ValueError(f"each of a program's labels must be one word, not {show(labels)}")
     asked = positions_of(game, up_to, positions)
     if shape_of(game).is_sum:

@@ -77,7 +77,7 @@ def holders(name: str, sources: list[Source], *, guess: bool) -> list[Source]:
         alike = [source for source in sources if spelling(name) in map(spelling, source.written)]
         found = outermost(alike)
         found = [source for source in found if name in source.written] or found
-    found = outermost(found)
+    found = without_exports(outermost(found))
     found = [source for source in found if is_starter(source.path)] or found
     return list({str(source.shown): source for source in reversed(found)}.values())[::-1]
 
@@ -86,6 +86,20 @@ def outermost(sources: list[Source]) -> list[Source]:
     """Those files that none of the others imports."""
     imported = {name for source in sources for name in source.imports - {source.path.stem}}
     return [source for source in sources if source.path.stem not in imported] or sources
+
+
+def without_exports(sources: list[Source]) -> list[Source]:
+    """One of a notebook and its export: the notebook, unless the other has more in it."""
+
+    def is_covered(source: Source, by: Source) -> bool:
+        if is_notebook(source) == is_notebook(by):
+            return False
+        return source.gist < by.gist if is_notebook(source) else source.gist <= by.gist
+
+    def is_notebook(source: Source) -> bool:
+        return suffix_of(source.path) == ".ipynb"
+
+    return [each for each in sources if not any(is_covered(each, other) for other in sources)]
 
 
 def is_starter(file: Path) -> bool:

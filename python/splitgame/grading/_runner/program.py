@@ -47,8 +47,8 @@ class ProgramRunner:
 
     name = "The program"
 
-    def __init__(self, program: Program, *, count_first: bool) -> None:
-        self._program, self._count_first = program, count_first
+    def __init__(self, program: Program, labels: list[str], *, count_first: bool) -> None:
+        self._program, self._labels, self._count_first = program, labels, count_first
         self._total = Total()
 
     def run(self, batch: Batch) -> list[Outcome]:
@@ -85,11 +85,21 @@ class ProgramRunner:
         printed = [line.strip() for line in run.output.splitlines() if line.strip()]
         if not self._count_first:
             printed = [" ".join(printed)]
+        elif len(said := [x for x in printed if self._answer(x) in self._labels]) == len(calls):
+            printed = said  # the other lines are prompts
         answers = [
-            Outcome(value="".join(line.split()[:1]), printed=line[:2000], seconds=run.seconds)
+            Outcome(value=self._answer(line), printed=line[:2000], seconds=run.seconds)
             for line in [*printed, *[""] * len(calls)][: len(calls)]
         ]
         return [*answers[: min(len(printed), len(calls) - 1)], fault] if fault else answers
+
+    def _answer(self, line: str) -> str:
+        """The first word; or if that is no label, the label that appears, if just one does."""
+        first = "".join(line.split(maxsplit=1)[:1])
+        if first in self._labels:
+            return first
+        found = [x for x in self._labels if re.search(rf"(?<![\w-]){re.escape(x)}(?!\w)", line)]
+        return found[0] if len(found) == 1 else first
 
 
 def _line(call: Call) -> str:

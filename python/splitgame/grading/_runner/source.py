@@ -3,6 +3,7 @@
 import __future__
 
 import ast
+import functools
 import json
 import marshal
 import re
@@ -25,6 +26,7 @@ _UNWRITTEN = re.compile(r"^[ \t]*raise NotImplementedError", re.MULTILINE)
 _IMPORTED = re.compile(
     r"^[ \t]*(?:from +\.*(\w+) +import\b|(?:from +\.+ +)?import +([\w, ]+))", re.MULTILINE
 )
+_ADDED_BY_EXPORT = re.compile(r"^(Pass\(|Expr\(value=Constant\()|id='get_ipython'")
 _PYTHON_CELL_MAGICS = re.compile(r"\s*%%(?:time|timeit|capture|prun|writefile|file)\b.*")
 _TIMED_LINE = re.compile(r"^([ \t]*(?:\w+ *= *)?)%time +", re.MULTILINE)
 _MAGIC_LINE = re.compile(r"^([ \t]*)(?:[%!?]+[A-Za-z].*|[\w.]+\?+[ \t]*)$", re.MULTILINE)
@@ -65,6 +67,13 @@ class Source:
     problems: list[Problem] = field(default_factory=list)
     written: set[str] = field(default_factory=set)  # its names and methods, but for empty stubs
     imports: set[str] = field(default_factory=set)
+
+    @functools.cached_property
+    def gist(self) -> set[str]:
+        """Its statements, but for what exporting a notebook adds or changes: text, and magics."""
+        trees = (_parsed(text, name) for name, text in self.parsable.items())
+        nodes = (node for tree in trees if isinstance(tree, ast.Module) for node in tree.body)
+        return {dump for node in nodes if not _ADDED_BY_EXPORT.search(dump := ast.dump(node))}
 
     @property
     def is_begun(self) -> bool:

@@ -158,7 +158,8 @@ class Work:
     def _starts(self, code: list[Path]) -> list[Path]:
         """The files at which the program may start."""
         python = [self._read(file) for file in code if files.suffix_of(file) in _PYTHON]
-        starts = [source.path for source in files.outermost(python) if source.is_begun]
+        begun = [source for source in files.outermost(python) if source.is_begun]
+        starts = [source.path for source in files.without_exports(begun)]
         for file in code:
             suffix = files.suffix_of(file)
             is_compiled = suffix in building.COMPILED_SUFFIXES

@@ -9,7 +9,6 @@ import subprocess
 import sys
 import zipfile
 from pathlib import Path
-from types import SimpleNamespace
 
 import pytest
 from course import grade, rows, save, scores
@@ -81,10 +80,14 @@ def test_the_model_gets_all_and_the_starter_nothing(arguments):
 
 
 @pytest.mark.parametrize(
-    "name", ["chips", *(pytest.param(n, marks=long) for n in ("coins", "sashimi"))]
+    "name",
+    ["chips", *(pytest.param(n, marks=long) for n in ("coins", "sashimi", "sashimi_fixed_rules"))],
 )
 def test_each_sample_submission_gets_its_mark(name, capsys):
-    write(name)
+    if name == "sashimi_fixed_rules":
+        shutil.copytree(SUBMISSIONS.parents[1] / "stored/1.1.0/assignments/sashimi", "task")
+    else:
+        write(name)
     assert grade(SUBMISSIONS / name, "--jobs 2") == 0
     marks = {row["student"]: row for row in rows()}
     labels = json.loads((SUBMISSIONS / "expected.json").read_text(encoding="utf-8"))
@@ -109,23 +112,6 @@ def test_the_marks_are_the_same_with_any_number_of_jobs():
     assert texts[0] == texts[1]
 
 
-@pytest.mark.parametrize("options", OPTIONS)
-def test_sashimi_warns_of_the_parity_rule_just_when_it_works(options, capsys):
-    write(f"sashimi {options}")
-    said = capsys.readouterr().out
-    parity = SimpleNamespace(
-        fill_table=lambda n, m: [[i * j % 2 == 0 for j in range(m + 1)] for i in range(n + 1)]
-    )
-    test = loaded("task/test_sashimi.py")["test_table"]
-    if options:
-        assert "parity" not in said
-        with pytest.raises(AssertionError, match="Likely cause"):
-            test(parity)
-    else:
-        assert all(word in said for word in ("parity", "--misere", "--unequal", "--min-part"))
-        test(parity)
-
-
 @pytest.mark.parametrize("min_part", [1, 2, 10])
 @pytest.mark.parametrize("options", ["", "--misere", "--unequal", "--misere --unequal"])
 def test_the_handout_the_tests_and_the_models_have_the_same_rules(options, min_part):
@@ -137,7 +123,8 @@ def test_the_handout_the_tests_and_the_models_have_the_same_rules(options, min_p
         assert f"GAME = {game!r}\n" in Path(name, f"test_{name}.py").read_text()
     handout = Path("chips/handout.md").read_text(encoding="utf-8")
     assert ("**wins**" in handout, "must differ" in handout) == (game.misere, game.unequal)
-    table = loaded("sashimi/solution.py")["fill_table"](50, 50)
+    usual = loaded("sashimi/starter.py")["usual"]
+    table = loaded("sashimi/solution.py")["fill_table"](50, 50, usual)
     assert all(table[n][m] is wins for (n, m), wins in game.win_table(50).items())
 
 

@@ -144,8 +144,64 @@ def test_a_constant_table_is_not_taken_for_a_cache(define):
         "import numpy\nbig = numpy.ones(999)\ndef f(n, m): return len(big[:n] * big[:m, None])",
     ],
 )
-def test_numpy_cannot_be_counted_and_does_not_pass(source, define, feedback):
-    assert "cannot be counted" in feedback(assert_growth, define(source), at_most=3)
+def test_numpy_is_counted_however_it_is_reached(source, define, feedback):
+    power = 3 if "(n, m, n)" in source else 2
+    assert_growth(define(source), at_most=power)
+    assert round(exponent(feedback(assert_growth, define(source), at_most=power - 1))) == power
+
+
+def test_work_that_cannot_be_counted_does_not_pass(define, feedback):
+    exec("import numpy\ndef f(n, m): return numpy.ones(9) + n", namespace := {})
+    assert "NumPy in code with no source" in feedback(assert_growth, namespace["f"], at_most=3)
+    source = "def f(n, m):\n    import scipy\n    return scipy.linalg"
+    assert "uses SciPy" in feedback(assert_growth, define(source), at_most=3)
+
+
+ARRAYS = """
+import operator, types, numpy as np
+def f(n):
+    row, mask, rows = np.arange(n), np.ones(n, bool), [np.arange(n)]
+    wide, holder = np.ones((2, n)), types.SimpleNamespace(row=np.arange(n))
+    for i in range(n):
+        {}
+    return n
+"""
+ARRAY_WORK = [
+    *("row + 1", "row % 2", "~mask", "row == 0", "row < i", "row @ row", "abs(row)", "-1 in row"),
+    *("row += 1", "holder.row += 1", "rows[0] += 1", "wide[0] += 1", "wide[1] = 0", "row[:] = i"),
+    *("row[mask]", "row[row]", "row[mask] = 0", "row.sum()", "row.tolist()", "wide.copy()"),
+    *("np.any(mask)", "np.append(row, 1)", "np.add(row, 1, row)", "np.add.reduce(row)"),
+    *("np.concatenate(rows)", "np.array([[0] * 2, [0] * 2]).repeat(n)", "operator.neg(row)"),
+    *("list(map(np.sum, rows))", "row.sort()", "np.cumsum(row, out=row)"),
+]
+NO_ARRAY_WORK = [
+    *("row[i] + 1", "wide[0, i] = 1", "wide[0][i] += 1", "row[i:]", "rows[0][i]", "wide.T"),
+    *("len(row), row.shape, row.item(i), np.size(row)", "np.asarray(row).reshape(1, n)"),
+    *("row[[0, i]].sum()", "row.take([i])", "np.int64(i), np.maximum(i, 3)", "row[i : i + 2] = 0"),
+]
+
+
+@pytest.mark.parametrize("line", ARRAY_WORK + NO_ARRAY_WORK)
+def test_numpy_is_charged_for_the_items_that_it_touches(line, define, feedback, monkeypatch):
+    monkeypatch.setattr(_growth, "_SIZES", (128, 256))
+    monkeypatch.setattr(_growth, "_NEIGHBOURS", 1)
+    message = feedback(assert_growth, define(ARRAYS.format(line)), coins.GAME, at_most=0)
+    assert round(exponent(message)) == (2 if line in ARRAY_WORK else 1)
+
+
+@pytest.mark.parametrize("product", ["a @ a", "a.dot(a)", "np.einsum('ij,jk', a, a)"])
+def test_a_product_of_matrices_is_cubic(product, define, feedback):
+    function = define(f"import numpy as np\ndef f(n, m): a = np.ones((n, m)); return {product}")
+    assert round(exponent(feedback(assert_growth, function, at_most=2))) == 3
+
+
+def test_a_table_that_works_only_when_it_is_read_is_charged_for_that(define, feedback):
+    function = define("""
+        class Lazy:
+            def __getitem__(self, i): return [sum(range(i + j)) for j in range(i)]
+        def f(n, m): return Lazy()
+    """)
+    assert round(exponent(feedback(assert_growth, function, at_most=2))) == 3
 
 
 def test_numpy_elsewhere_in_the_file_does_no_harm(define):

@@ -18,9 +18,9 @@ QUICK = {
     "chips/class_solution_a.py",
     "chips/helper_module_a",
     "chips/imports_classmate_a.py",
-    "sashimi/fixed_table_a.py",
-    "sashimi/hidden_cubic_a.py",
-    "sashimi/zero_one_table_a.py",
+    "sashimi_fixed_rules/fixed_table_a.py",
+    "sashimi_fixed_rules/hidden_cubic_a.py",
+    "sashimi_fixed_rules/zero_one_table_a.py",
 }
 
 
@@ -54,13 +54,19 @@ def test_every_submission_has_its_marks():
     assert {name for name in found if not name.startswith(".")} == set(EXPECTED)
 
 
+# Those to sashimi are marked by its own tests, in test_assignments.py.
 @pytest.mark.parametrize(
-    "name", [pytest.param(n, marks=() if n in QUICK else pytest.mark.long) for n in EXPECTED]
+    "name",
+    [
+        pytest.param(name, marks=() if name in QUICK else pytest.mark.long)
+        for name in EXPECTED
+        if not name.startswith("sashimi/")
+    ],
 )
-def test_a_submission_gets_the_marks_that_it_should(name, tmp_path):
+def test_a_submission_gets_the_marks_that_it_should(name, tmp_path, confinement):
     copy = shutil.copytree if (FOLDER / name).is_dir() else shutil.copy
     copy(FOLDER / name, tmp_path / Path(name).name)
-    work = Work(tmp_path)
+    work = Work(tmp_path, confinement=confinement)
     for task, should in EXPECTED[name]["should"].items():
         with work.submission() as submission:
             try:

@@ -24,6 +24,7 @@ def split_words(game: SplitGame) -> dict[str, object]:
     piles = range(smallest + 4, 8 * smallest)
     won = next((pile, 3) for pile in piles if game.is_winning(pile, 3))
     lost = next((pile, 1) for pile in piles if not game.is_winning(pile, 1))
+    usual = [f"min(a, b) >= {game.min_part}"] * (game.min_part > 1) + ["a != b"] * game.unequal
     up_to = max(30, 5 * game.min_part)
     largest = up_to + 37
     return {
@@ -42,6 +43,9 @@ def split_words(game: SplitGame) -> dict[str, object]:
         "lost": show(lost),
         "lost_line": "{} {}".format(*lost),
         "move": show(game.best_move(won)),
+        "usual": " and ".join(usual) or "True",
+        "won_piles": "{}, {}".format(*won),
+        "lost_piles": "{}, {}".format(*lost),
         "line": str(game.optimal_line(won)),
         "bill": "eats for free" if game.misere else "pays the bill",
     }

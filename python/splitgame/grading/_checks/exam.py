@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from ..._base.arguments import Position, flag
 from ..._base.text import show, show_count
-from .._runner._inside.messages import Batch, Call, Outcome, Relayed
+from .._runner._inside.messages import Batch, Call, Outcome, Relayed, Splits
 from .._runner.feedback import CAUSE, failure, fault_lines, written_call
 from .._runner.local import runner_of
 from .._runner.protocol import Runner
@@ -86,6 +86,7 @@ class Exam:
         self.name = runner.name
         self.reveal = flag(reveal, "reveal")
         self.partial = flag(partial, "partial")
+        self.rules: tuple[Splits, ...] = ()  # the arguments that follow a position
         self._runner = runner
         self._timeout = float(min(timeout, _LONGEST_TIMEOUT))
         self._allow_solver = flag(allow_solver, "allow_solver")
@@ -110,7 +111,7 @@ class Exam:
 
     def call_at(self, position: Position) -> Call:
         """The call that asks about a position."""
-        return Call((list(position),) if self._as_list else position)
+        return Call((*([list(position)] if self._as_list else position), *self.rules))
 
     def written(self, call: Call) -> str:
         """A call in words: the one that reached the student's code, if an adapter made one."""

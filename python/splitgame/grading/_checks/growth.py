@@ -7,6 +7,7 @@ from ..._base.text import show
 from ..._game import Game, shape_of
 from .._runner._inside.messages import Call, Outcome
 from .._runner.feedback import CAUSE, check
+from .allowed import Allowed, under
 from .exam import Exam, Function, runner_for
 from .positions import STANDARD
 
@@ -23,7 +24,9 @@ _CLEAR_MARGIN = 0.35
 _STEP_BUDGET = 2_000_000
 
 _POLYNOMIAL = "Look for work that is done again and again, and do it once."
-_HIDDEN = "sum, a slice, `in` and + on lists each take a step for every item that they go through."
+_HIDDEN = (
+    "sum, a slice, `in`, + on lists and NumPy take a step for every item that they go through."
+)
 _EXPONENTIAL = (
     f"{CAUSE}exponential time, from recursion that solves the same positions again and again. "
     "Remember each answer."
@@ -50,14 +53,15 @@ def assert_growth(
     timeout: float = 5.0,
     reveal: bool = True,
     allow_solver: bool = False,
+    allowed: Allowed | None = None,
 ) -> None:
     """Check that the running time of `fn(N, N)` grows no faster than N ** (at_most + 0.5).
 
     For a game of one heap the call is `fn(N)`. The time is a count of steps from a cold cache, as N
     doubles, so the verdict is the same on every machine. A step is a call, a pass of a loop, or an
-    item that a built-in such as `sum` or `in` goes through. A function that uses NumPy fails. The
-    answers are not looked at: check them first. `at_most` is from 0 to 4, and the other arguments
-    are those of `assert_winner`.
+    item that NumPy or a built-in such as `sum` or `in` goes through. The answers are not looked at:
+    check them first. `at_most` is from 0 to 4. `allowed` is that of `assert_table`, and the other
+    arguments are those of `assert_winner`.
 
     >>> splitgame.grading.assert_growth(lambda n, m: [i * m for i in range(n)], at_most=1)
     """
@@ -67,7 +71,7 @@ def assert_growth(
     if not 0 <= at_most <= _LARGEST_EXPONENT:
         raise ValueError(f"at_most must be from 0 to {_LARGEST_EXPONENT}, not {show(at_most)}")
     limit, border = f"it may grow at most like N^{at_most:g}", at_most + _TOLERANCE
-    meter, counts = _Meter(exam, shape_of(game).piles or 1), list[_Count]()
+    meter, counts = _Meter(exam, game, allowed), list[_Count]()
     for size in _SIZES:
         count, outcome = meter.worst(size)
         name = outcome.relayed.name if outcome.relayed else exam.name
@@ -127,15 +131,16 @@ def _is_honest_overflow(call: Call, outcome: Outcome) -> bool:
 class _Meter:
     """Counts the steps of a function at one size after another."""
 
-    def __init__(self, exam: Exam, piles: int) -> None:
-        self._exam, self._piles = exam, piles
+    def __init__(self, exam: Exam, game: Game, allowed: Allowed | None) -> None:
+        self._exam, self._game, self._allowed = exam, game, allowed
         self._first_lists: dict[int, int] | None = None
 
     def worst(self, size: int) -> tuple[_Count, Outcome]:
         """The costliest call near a size, or the first with a fault."""
-        tried = []
+        tried, piles = [], shape_of(self._game).piles or 1
+        _, rules = under(self._game, self._allowed, size + _NEIGHBOURS)
         for neighbour in range(size, size + _NEIGHBOURS):
-            call = Call((neighbour,) * self._piles)
+            call = Call((*[neighbour] * piles, *rules), longest=neighbour + 1)
             outcome = self._run(call, "emptied")
             if outcome.fault in ("error", "steps") and not _is_honest_overflow(call, outcome):
                 outcome = self._run(call, "restored")  # what was emptied may have been a constant

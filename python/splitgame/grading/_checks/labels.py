@@ -1,5 +1,6 @@
 """The two values that say who wins, and the feedback on a wrong one."""
 
+import itertools
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
@@ -53,7 +54,7 @@ def cause(game: Game, meaning: Labels, answers: list[Answer], more: Iterable[Cau
     if all(meaning.read(value) is not None for _, value in answers):
         if len({meaning.read(value) for _, value in answers}) == 1 and len(answers) > 1:
             return f"Every answer is {show(answers[0].value)}."
-        return _causes.likely_cause(answers, [*_mistakes(game, meaning), *more])
+        return _causes.likely_cause(answers, itertools.chain(_mistakes(game, meaning), more))
     return (
         _causes.returns_nothing(answers)
         or _causes.mixed_types(answers, lambda value: meaning.read(value) is not None)

@@ -10,6 +10,7 @@ from ..._game import Game, ruleset_of, shape_of
 from .._runner._inside.values import Opaque, kind_of, plain
 from .._runner.feedback import CAUSE, check
 from . import causes as _causes
+from .allowed import Allowed, splits_in_words, under
 from .causes import Cause
 from .exam import Answer, Exam, Function, runner_for
 from .positions import STANDARD, UpTo, are_single_heaps, only_takes, positions_of, wins_in
@@ -94,6 +95,7 @@ def assert_best_move(
     allow_solver: bool = False,
     offset: int = 0,
     partial: bool = False,
+    allowed: Allowed | None = None,
 ) -> None:
     """Check that `fn(*piles)` gives a winning move wherever there is one. Any of them will do.
 
@@ -101,7 +103,7 @@ def assert_best_move(
     order; with "taken", for a game of one heap, it is the amount taken; with "heap_and_amount" it
     is the number of a heap, counted from `offset`, and the amount taken from that. In a lost
     position any legal move is right, or, if `no_move` is given, only that value. Finished positions
-    are not asked. The other arguments are those of `assert_winner`.
+    are not asked. `allowed` is that of `assert_table`, and the rest are those of `assert_winner`.
 
     >>> def take(count):
     ...     return (count - 1) % 4 or 1
@@ -120,7 +122,11 @@ def assert_best_move(
         raise ValueError(f"move_as must be {forms}, not {show(move_as)}")
     if whole_number(offset, "offset") and move_as != "heap_and_amount":
         raise ValueError('offset numbers the heaps, so it needs move_as="heap_and_amount"')
-    asked = [p for p in positions_of(game, up_to, positions) if not ruleset_of(game).is_over(p)]
+    asked = positions_of(game, up_to, positions)
+    if allowed is not None:
+        largest = max(max(shape_of(game).flat(position), default=0) for position in asked)
+        game, exam.rules = under(game, allowed, largest)
+    asked = [position for position in asked if not ruleset_of(game).is_over(position)]
     if not asked:
         raise ValueError("the game is over in every position asked, so there is nothing to check")
     if move_as == "taken" and not are_single_heaps(game, asked):
@@ -138,6 +144,7 @@ def assert_best_move(
     sheet = exam.ask_all(asked, judge.is_right)
     if sheet.wrong:
         lines = [*_verdict(exam, judge, sheet.wrong[0]), _cause(judge, sheet.answers, sheet.wrong)]
+        lines.insert(1, splits_in_words(game, sheet.wrong[0].position))
         raise exam.failure([*lines, *sheet.tally()], sheet.share())
     exam.require_no_fault(sheet)
 

@@ -16,7 +16,7 @@ UpTo: TypeAlias = Size | tuple[Size, ...]
 
 STANDARD = SplitGame()
 # A whole class is asked the same questions, so their answers are kept from one student to the next.
-KEPT_GAMES = 8
+KEPT_GAMES = 32
 KEPT_ANSWERS = 2**16
 _SAMPLED_MOVES = 64  # enough to tell their kind, and a huge heap has too many to list
 

@@ -10,14 +10,15 @@ from typing import Any
 from ..._base.arguments import Piles, Position, whole_number
 from ..._base.settings import require_positions
 from ..._base.text import show
-from ..._game import Game, ruleset_of, shape_of
+from ..._game import Game, shape_of
 from .._runner._inside.messages import Call
 from .._runner._inside.values import DEFAULT, Opaque, kind_of
 from .._runner.feedback import CAUSE, check
 from . import causes as _causes
-from .causes import Cause
+from .allowed import Allowed, splits_in_words, under
 from .exam import Answer, Exam, Function, Sheet, runner_for
 from .labels import Labels, cause, verdict
+from .order import wrong_orders
 from .positions import KEPT_ANSWERS, STANDARD, UpTo, ascending, positions_of, window_of, wins_in
 
 _MISSING = Opaque("missing", "no entry")
@@ -26,9 +27,6 @@ _MARGIN = 13  # as much of a row as feedback shows
 _LEAST_FIXED_SIZE = 10
 _ENOUGH_CELLS = 1000
 _LONGEST_TABLE = 150  # characters
-_FILL_ORDER = (
-    "the fill order. Row by row, a cell is read before it is filled; fill by increasing total"
-)
 
 
 @check
@@ -45,13 +43,17 @@ def assert_table(
     allow_solver: bool = False,
     zero_one: bool = False,
     partial: bool = False,
+    allowed: Allowed | None = None,
 ) -> None:
     """Check that `fn(n, m)` is a table of who wins every (i, j) with i up to n and j up to m.
 
-    The table is indexed `[i - offset][j - offset]`, as nested lists or an array; or it is a dict
-    keyed by position, or a `Table`. It may be larger than was asked. `fn` is called with every
-    small shape and a few large ones up to `up_to`, or else with each of `positions`. The other
-    arguments are those of `assert_winner`.
+    The table is indexed `[i - offset][j - offset]`, as nested lists, an array or an object of the
+    student's own class; or it is a dict keyed by position, or a `Table`. It may be larger than was
+    asked. `fn` is called with every small shape and a few large ones up to `up_to`, or else with
+    each of `positions`. The other arguments are those of `assert_winner`.
+
+    With `allowed`, a split of a `SplitGame` may leave a and b only where `allowed(a, b)` is true.
+    The call is then `fn(n, m, allowed)`, with a function that holds the game's own rule too.
 
     >>> def parity(n, m):
     ...     return [[i * j % 2 == 0 for j in range(1, m + 1)] for i in range(1, n + 1)]
@@ -66,10 +68,11 @@ def assert_table(
         raise ValueError(f"{game!r} has no tables")
     for shape in shapes:
         require_positions("the table", math.prod(pile + 1 for pile in shape))
+    game, rules = under(game, allowed, max(max(shape, default=0) for shape in shapes))
 
     def call_at(shape: Position) -> Call:
         # A table may be of one great size, whatever is asked.
-        return Call(shape, longest=max(shape) + abs(offset) + _MARGIN)
+        return Call((*shape, *rules), longest=max(shape) + abs(offset) + _MARGIN)
 
     is_right = functools.partial(_is_right, game, meaning, offset)
     sheet = exam.ask_all(shapes, is_right, call_at=call_at)
@@ -82,12 +85,13 @@ def assert_table(
                 f"In {exam.written(call)}, the entry for {show(position)} is {show(entry.value)}"
             )
             lines = verdict(exam, game, meaning, opening, entry)
+            lines.insert(1, splits_in_words(game, position))
         else:
             index = "".join(f"[{show(pile - offset)}]" for pile in position)
             gave = exam.gave(call, table)
             gave = gave if len(gave) < _LONGEST_TABLE else f"{exam.written(call)} gave a table"
             lines = [f"{gave}, with no entry {index} for {show(position)}."]
-        raise exam.failure([*lines, _table_cause(game, meaning, sheet, offset)], share)
+        raise exam.failure([*lines, _table_cause(game, meaning, sheet, offset, reveal)], share)
     exam.require_no_fault(sheet, share)
 
 
@@ -156,7 +160,7 @@ def _entry(table: Any, position: Position, offset: int) -> Any:
     return table
 
 
-def _table_cause(game: Game, meaning: Labels, sheet: Sheet, offset: int) -> str:
+def _table_cause(game: Game, meaning: Labels, sheet: Sheet, offset: int, reveal: bool) -> str:
     def right(shape: Position, table: Any, offset_used: int) -> bool:
         return _is_right(game, meaning, offset_used, shape, table)
 
@@ -182,9 +186,8 @@ def _table_cause(game: Game, meaning: Labels, sheet: Sheet, offset: int) -> str:
         return f"{CAUSE}a size that is fixed in the code. The table is right only up to {limit}."
     if any(value is _MISSING for _, value in cells):
         return f"{CAUSE}{_causes.OFF_BY_ONE}. The table must reach the sizes that are asked."
-    return cause(
-        game, meaning, cells, [_row_by_row(game, meaning, cells, b) for b in (False, True)]
-    )
+    said = {position: meaning.read(value) for position, value in cells}
+    return cause(game, meaning, cells, wrong_orders(game, said, reveal=reveal))
 
 
 def _right_up_to(game: Game, meaning: Labels, sheet: Sheet, offset: int) -> int:
@@ -198,20 +201,3 @@ def _right_up_to(game: Game, meaning: Labels, sheet: Sheet, offset: int) -> int:
     beyond = [cell for cell in _cells(game, shape, table, offset) if max(cell.position) > limit]
     is_blank = len(beyond) > limit and len({show(cell.value) for cell in beyond}) == 1
     return limit if is_blank else 0
-
-
-def _row_by_row(game: Game, meaning: Labels, cells: list[Answer], blank: bool) -> Cause:
-    """The mistake of filling in row order a table whose cells start as `blank`."""
-
-    @functools.cache
-    def filled() -> dict[Position, bool]:
-        wins: dict[Position, bool] = {}
-        for position, _ in cells:
-            moves = set(ruleset_of(game).options(position))
-            # The parts may come in either order.
-            if moves and ruleset_of(game).describe(position, max(moves)[::-1]):
-                moves |= {move[::-1] for move in moves}
-            wins[position] = not all(wins.get(m, blank) for m in moves) if moves else game.misere
-        return wins
-
-    return Cause(_FILL_ORDER, lambda position, value: meaning.read(value) == filled()[position])

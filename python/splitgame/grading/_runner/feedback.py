@@ -25,7 +25,7 @@ _PHRASES = {
     "exit": "called sys.exit() or exit()",
     "input": "waits for input(), and nobody is typing",
     "memory": "ran out of memory",
-    "numpy": "uses NumPy",
+    "compiled": "uses {detail}",
     "output": "prints without end",
     "solver": "gets its answer from splitgame's own solver ({detail})",
     "status": "{detail}",
@@ -40,7 +40,7 @@ _ADVICE = {
     "exit": "Return the answer instead of ending the program.",
     "input": "This function gets all it needs from its arguments, so it must not ask.",
     "memory": f"{CAUSE}a list that grows without end, or a table far larger than needed.",
-    "numpy": "Work inside NumPy cannot be counted, so write this function in plain Python.",
+    "compiled": "Work in there cannot be counted, so write this function in plain Python or NumPy.",
     "output": f"{CAUSE}a loop that never ends, and prints each time round.",
     "solver": "Work it out with your own code. Only the rules (moves, is_legal) may be used.",
     "time": f"{CAUSE}a loop that never ends, or {_REPEATED_WORK}.",
@@ -67,6 +67,7 @@ _ERROR_ADVICE = {
     "NoSuchElementException": _ONE_LINE,
     "NumberFormatException": _ONE_LINE,
 }
+_MISSING_CELL = re.compile(r"KeyError: (\(\d+(, \d+)+\))$")
 _UNSPLIT_LINE = re.compile(r"invalid literal for int\(\) with base 10: '\d+ \d")
 
 
@@ -153,6 +154,8 @@ def fault_lines(name: str, subject: str, call: Call, outcome: Outcome, timeout: 
         )
     if outcome.fault == "status" and _UNSPLIT_LINE.search(outcome.detail):
         advice = _ONE_LINE
+    if cell := _MISSING_CELL.match(outcome.detail):
+        advice = f"{CAUSE}the fill order. {cell[1]} is read before it is filled."
     where = f"At {outcome.where}" if outcome.where else ""
     return [f"{subject} {fault_phrase(call, outcome, timeout)}.", where, advice]
 

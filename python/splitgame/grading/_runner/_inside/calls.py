@@ -8,12 +8,12 @@ from typing import Any
 from .chance import Chance
 from .console import Console, without_pauses
 from .guard import Guard
-from .messages import Batch, Call, Fault, Outcome, Strategy
+from .messages import Batch, Call, Fault, Outcome, Splits, Strategy
 from .meter import METER
 from .origin import error_text, place_of_error
 from .reach import Reach
-from .strategies import Referee
-from .values import plain
+from .strategies import Referee, allowed_by
+from .values import is_own_table, plain
 
 
 def run_batch(
@@ -62,7 +62,8 @@ class _Caller:
             if batch.step_budget:
                 METER.begin(batch.step_budget, self._function)
             value = self._function(*arguments, **(call.keywords or {}))
-            if batch.wants_values or isinstance(value, Iterator):  # whose work is still to do
+            # These two may leave their work until they are read.
+            if batch.wants_values or isinstance(value, Iterator) or is_own_table(value):
                 value = plain(value, call.longest)
             return value if batch.wants_values or value is None else True
 
@@ -94,13 +95,13 @@ class _Caller:
     def _own_copy(self, argument: object) -> Any:
         if isinstance(argument, Strategy):
             return self._referee.live(argument)
-        return copy.deepcopy(argument)
+        return allowed_by(argument) if isinstance(argument, Splits) else copy.deepcopy(argument)
 
 
 def _changed(call: Call, arguments: tuple[Any, ...]) -> tuple[Any, ...]:
     """The arguments as a call left them, if that is not as they were."""
     pairs = zip(call.arguments, arguments, strict=True)
-    after = tuple(old if isinstance(old, Strategy) else plain(new) for old, new in pairs)
+    after = tuple(old if isinstance(old, Strategy | Splits) else plain(new) for old, new in pairs)
     return () if after == call.arguments else after
 
 

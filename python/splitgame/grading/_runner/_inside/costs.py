@@ -1,4 +1,4 @@
-"""How many items Python's built-in operations go through, for the probes to report."""
+"""How many items Python's built-in operations and NumPy's go through, for the probes to report."""
 
 import array
 import collections
@@ -8,9 +8,12 @@ import heapq
 import itertools
 import math
 import operator
+import sys
 from collections.abc import Callable, Iterator, Set, Sized, ValuesView
 from types import BuiltinMethodType, MethodDescriptorType
 from typing import Any
+
+from . import arrays
 
 _SEQUENCES = (list, tuple, collections.deque, array.array)
 _TEXTS = (str, bytes, bytearray)
@@ -57,12 +60,39 @@ class Costs:
         """What to call in place of a function."""
         if id(function) in _IS_EAGER:
             return functools.partial(self._call_function, function)
+        if "numpy" in sys.modules and arrays.is_numpys(function):
+            return functools.partial(self._call_numpy, function)
         if type(function) is BuiltinMethodType and function.__name__ in _COSTLY_METHODS:
             if isinstance(function.__self__, CONTAINERS) or function.__self__ is dict:
                 return functools.partial(self._call_method, function)
         elif type(function) is MethodDescriptorType and function.__name__ in _COSTLY_METHODS:
             return lambda owner, *rest, **more: self.callee(function.__get__(owner))(*rest, **more)
         return function
+
+    def array_callee(self, function: Any) -> Any:
+        """What to call in place of a function, where arrays may be about."""
+        if function is abs or getattr(function, "__module__", None) == "_operator":
+            return lambda *arguments: self.array(self.callee(function)(*arguments))
+        return self.callee(function)
+
+    def array(self, value: Any) -> Any:
+        """The result of an operator, which worked on each item if it is an array."""
+        self.items += arrays.size_of(value)
+        return value
+
+    def multiplied(self, left: Any, right: Any) -> Any:
+        """The result of `@`."""
+        result = left @ right
+        self.items += arrays.touched_by_product(*map(arrays.size_of, (left, right, result)))
+        return result
+
+    def indexed(self, container: Any) -> Any:
+        """What to subscript in place of a container."""
+        return self.updated(container) if arrays.is_array(container) else container
+
+    def updated(self, container: Any) -> Any:
+        """The same for `container[index] += value`, whose item may be an array."""
+        return arrays.Indexed(container, self._charge)
 
     def made(self, value: Any) -> Any:
         """A slice or a sum, which was copied if it is a container."""
@@ -80,7 +110,7 @@ class Costs:
     def read(self, value: Any) -> Any:
         """Something that is about to be gone through."""
         if isinstance(value, Sized) and not isinstance(value, type):
-            self.items += len(value)
+            self.items += arrays.size_of(value) if arrays.is_array(value) else len(value)
             return value
         return self._stepwise(value) if isinstance(value, Iterator) else value
 
@@ -116,10 +146,20 @@ class Costs:
             return item in container
         if isinstance(container, ValuesView | Iterator):
             return item in self._stepwise(container)
-        found = item in container
+        found = item in self.array(container)
         if isinstance(container, (*_SEQUENCES, *_TEXTS)):
             self.items += container.index(item) + 1 if found else len(container)
         return found
+
+    def _charge(self, items: int) -> None:
+        self.items += items
+
+    def _call_numpy(self, function: Any, /, *arguments: Any, **keywords: Any) -> Any:
+        result = function(*arguments, **keywords)
+        self.items += arrays.touched_by_call(function, arguments, keywords, result)
+        if getattr(function, "__name__", "") in arrays.BLANKS and arrays.size_of(result):
+            self.repeats[max(result.shape)] += result.size
+        return result
 
     def _stepwise(self, items: Any) -> Iterator[Any]:
         return itertools.compress(items, self.steps)

@@ -10,13 +10,13 @@ Fault: TypeAlias = Literal[
     "adapter",  # it called a submission, so it is an instructor's function
     "changed",  # it changed an argument
     "check",  # it called one of the checks
+    "compiled",  # it used a library whose steps cannot be counted
     "crash",  # its process died
     "error",  # it raised an exception
     "exit",
     "input",  # it asked for more than was typed
     "memory",
     "missing",  # the submission has no such function
-    "numpy",  # it used NumPy while its steps were counted
     "output",
     "solver",
     "status",  # a program ended with an error, or an adapter could not use an answer
@@ -45,6 +45,19 @@ class Strategy(NamedTuple):
 
     def __repr__(self) -> str:
         return repr(self.name) if self.form == "names" else self.name
+
+
+class Splits(NamedTuple):
+    """An argument that reaches the student's code as the function `allowed(a, b)`."""
+
+    parts: tuple[bytes, ...]  # for each pile, whether each smaller part may be split off
+
+    def __repr__(self) -> str:
+        return "allowed"
+
+    def allows(self, a: int, b: int) -> bool:
+        """Whether a split may leave these parts. No pile that is asked about needs larger ones."""
+        return a > 0 < b and a + b < len(self.parts) and self.parts[a + b][a if a < b else b] == 1
 
 
 class Turn(NamedTuple):
@@ -161,7 +174,7 @@ class Reply(NamedTuple):
     guessed: str = ""  # the name of what was called, if not the one asked for
 
 
-_RECORDS = (Batch, Call, Opaque, Outcome, Reply, Request, Start, Steps, Strategy, Turn)
+_RECORDS = (Batch, Call, Opaque, Outcome, Reply, Request, Splits, Start, Steps, Strategy, Turn)
 _CLASSES = {kind.__name__: kind for kind in _RECORDS}
 
 

@@ -1,6 +1,6 @@
 """Counts the steps of a student's code, so that running time is judged with no clock.
 
-A step is a call, a pass of a loop, or an item that a built-in operation goes through. In code whose
+A step is a call, a pass of a loop, or an item that NumPy or a built-in goes through. In code whose
 source is not at hand, such as a library's, it is a line.
 """
 
@@ -18,8 +18,9 @@ from .messages import Steps
 from .origin import is_students
 from .probes import has_probes, with_probes
 from .reach import Reach
+from .strategies import described
 
-_COMPILED = frozenset({"numpy", "scipy", "pandas", "numba"})
+_COMPILED = {"scipy": "SciPy", "pandas": "pandas", "numba": "Numba"}
 _USED_BY_PROBES = ("abc", "collections.abc", "contextlib")
 _WRITTEN_IN_C = frozenset({"builtins", "array", "collections", "functools", "itertools"})
 
@@ -70,7 +71,7 @@ class Meter(Costs):
     def callee(self, function: Any) -> Any:
         """What to call in place of a function. Code without probes turns the tracer on."""
         kind = type(function)
-        if kind is FunctionType and id(function.__code__) in self._probed:
+        if kind is FunctionType and (id(function.__code__) in self._probed or described(function)):
             return function
         if (counting := super().callee(function)) is not function:
             return counting
@@ -113,11 +114,12 @@ class Meter(Costs):
     def _on_frame(self, frame: FrameType) -> Tracer | None:
         code = frame.f_code
         if id(code) not in self._traced:
-            if self._guard and _uses_compiled_code(frame):
-                raise self._guard.stop("numpy", "", frame)
+            is_probed, module = has_probes(code, self), str(frame.f_globals.get("__name__"))
+            if self._guard and (library := _uncounted(frame, is_probed=is_probed)):
+                raise self._guard.stop("compiled", library, frame)
             self._undo.callback(id, code)  # which holds it, so that its id is not used again
-            is_harness = frame.f_globals.get("__name__") in _USED_BY_PROBES
-            self._traced[id(code)] = not (is_harness or has_probes(code, self))
+            is_counted = is_probed or module.partition(".")[0] == "numpy"
+            self._traced[id(code)] = not (is_counted or module in _USED_BY_PROBES)
         return self._on_line if self._traced[id(code)] else None
 
     def _on_line(self, frame: FrameType, event: str, argument: object) -> Any:
@@ -135,14 +137,18 @@ def _is_written_in_c(function: object) -> bool:
     return is_class or type(function) is type(len)
 
 
-def _uses_compiled_code(frame: FrameType) -> bool:
-    """Whether a frame that is just starting names NumPy or holds something of NumPy's."""
+def _uncounted(frame: FrameType, *, is_probed: bool) -> str:
+    """The library, if any, whose work would go unseen in a frame that is just starting."""
+    if not is_students(frame.f_code, frame.f_globals):
+        return _COMPILED.get(str(frame.f_globals.get("__name__")).partition(".")[0], "")
+    libraries = _COMPILED if is_probed else _COMPILED | {"numpy": "NumPy in code with no source"}
     # Operators on arrays raise no event, so the only sign of them is what the code can reach.
     names = frame.f_code.co_names
-    modules = [frame.f_globals.get("__name__"), *names]
+    modules = list[object](names)
     for value in [*map(frame.f_globals.get, names), *frame.f_locals.values()]:
         if isinstance(value, ModuleType):
             modules.append(value.__name__)
         else:
             modules += [type(value).__module__, getattr(value, "__module__", None)]
-    return any(str(module).partition(".")[0] in _COMPILED for module in modules)
+    tops = (str(module).partition(".")[0] for module in modules)
+    return next((libraries[top] for top in tops if top in libraries), "")

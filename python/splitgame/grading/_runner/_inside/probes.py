@@ -9,6 +9,7 @@ import __future__
 import ast
 import functools
 import linecache
+import sys
 import warnings
 from collections.abc import Iterator
 from types import CodeType, FunctionType
@@ -31,9 +32,11 @@ def with_probes(function: FunctionType, meter: object) -> CodeType | None:
     code, file = function.__code__, function.__code__.co_filename
     text = parsable.get(file) or "".join(linecache.getlines(file, function.__globals__))
     flags = code.co_flags & __future__.annotations.compiler_flag
+    # The probes for arrays count nothing else, but they slow all arithmetic.
+    prober = _ArrayProber if "numpy" in sys.modules or "numpy" in text else _Prober
     found = [
         probed
-        for probed in _compiled(text, file, flags, meter)
+        for probed in _compiled(text, file, flags, meter, prober)
         if _identity(probed) == _identity(code) and set(code.co_names) <= set(probed.co_names)
     ]
     return found[0] if len(found) == 1 else None
@@ -49,7 +52,9 @@ def _identity(code: CodeType) -> object:
 
 
 @functools.lru_cache(64)
-def _compiled(text: str, file: str, flags: int, meter: object) -> list[CodeType]:
+def _compiled(
+    text: str, file: str, flags: int, meter: object, prober: type["_Prober"]
+) -> list[CodeType]:
     """The code of every function in a text."""
     found: list[CodeType] = []
     with warnings.catch_warnings(action="ignore"):
@@ -59,7 +64,7 @@ def _compiled(text: str, file: str, flags: int, meter: object) -> list[CodeType]
             return []
         for statement in statements:
             try:
-                tree = ast.fix_missing_locations(ast.Module([_Prober().visit(statement)], []))
+                tree = ast.fix_missing_locations(ast.Module([prober().visit(statement)], []))
                 code = compile(tree, file, "exec", flags, dont_inherit=True)
             except (SyntaxError, RecursionError):
                 continue
@@ -99,6 +104,8 @@ def _is_number(node: ast.expr) -> bool:
 class _Prober(ast.NodeTransformer):
     """Puts the probes in."""
 
+    cheap_calls, callee = _CHEAP_CALLS, "callee"
+
     def _visit_block(self, node: ast.For | ast.While | ast.FunctionDef) -> ast.AST:
         self.generic_visit(node)
         has_docstring = isinstance(node, ast.FunctionDef) and ast.get_docstring(node) is not None
@@ -124,8 +131,8 @@ class _Prober(ast.NodeTransformer):
             isinstance(argument, ast.GeneratorExp) for argument in node.args
         )
         self.generic_visit(node)
-        if name not in _CHEAP_CALLS and not is_counted:
-            node.func = _probe("callee", node, node.func)
+        if name not in self.cheap_calls and not is_counted:
+            node.func = _probe(self.callee, node, node.func)
         return node
 
     def visit_Subscript(self, node: ast.Subscript) -> ast.AST:
@@ -192,3 +199,45 @@ class _Prober(ast.NodeTransformer):
         self.generic_visit(node)
         node.pattern = pattern
         return node
+
+
+class _ArrayProber(_Prober):
+    """Also puts in those for NumPy, under which any operator may go through a whole array."""
+
+    cheap_calls, callee = _CHEAP_CALLS - {"abs", "add", "append"}, "array_callee"
+
+    def visit_BinOp(self, node: ast.BinOp) -> ast.AST:
+        if isinstance(node.op, ast.MatMult):
+            return _probe("multiplied", node, self.visit(node.left), self.visit(node.right))
+        return _array(node, super().visit_BinOp(node))
+
+    def visit_UnaryOp(self, node: ast.UnaryOp) -> ast.AST:
+        self.generic_visit(node)
+        return node if isinstance(node.op, ast.Not) else _array(node, node)
+
+    def visit_Compare(self, node: ast.Compare) -> ast.AST:
+        return _array(node, super().visit_Compare(node))
+
+    def visit_Subscript(self, node: ast.Subscript) -> ast.AST:
+        probed = super().visit_Subscript(node)
+        if isinstance(node.slice, ast.BinOp):
+            node.slice = _array(node, node.slice)
+        if not isinstance(node.ctx, ast.Del):
+            node.value = _probe("indexed", node, node.value)
+        return probed
+
+    def visit_AugAssign(self, node: ast.AugAssign) -> Any:
+        target = ast.unparse(node.target)
+        super().visit_AugAssign(node)
+        if isinstance(node.target, ast.Subscript) and isinstance(node.target.value, ast.Call):
+            node.target.value = _probe("updated", node, *node.target.value.args)
+        elif all(name.isidentifier() for name in target.split(".")):  # harmless to read again
+            again = ast.parse(target, mode="eval").body
+            for part in ast.walk(again):
+                ast.copy_location(part, node)
+            return [node, ast.copy_location(ast.Expr(_array(node, again)), node)]
+        return node
+
+
+def _array(place: ast.AST, value: Any) -> ast.expr:
+    return _probe("array", place, value)

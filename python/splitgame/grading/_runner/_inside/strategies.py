@@ -1,11 +1,12 @@
-"""The coin strategies that a student's `play_game` is given, which note each turn."""
+"""The functions that a student's code is given: coin strategies, and `allowed`."""
 
 import contextlib
+import functools
 import random
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from .messages import Strategy, Turn
+from .messages import Splits, Strategy, Turn
 from .names import spelling
 from .reach import Reach, Variable
 
@@ -44,7 +45,7 @@ class Referee:
             live = _NameAndFunction(strategy.name)
             live._choose = choose
         live.__name__ = live.__qualname__ = strategy.name
-        live._strategy = strategy
+        live._made_from = strategy
         return live
 
     @contextlib.contextmanager
@@ -64,6 +65,18 @@ class Referee:
             yield
 
 
-def described(value: Any) -> Strategy | None:
-    """The strategy that a live one was made from."""
-    return getattr(value, "__dict__", {}).get("_strategy") if callable(value) else None
+@functools.lru_cache(256)
+def allowed_by(splits: Splits) -> Callable[[int, int], bool]:
+    """The function for some splits: always the same one, since a student's cache may key on it."""
+
+    def allowed(a: int, b: int) -> bool:
+        return splits.allows(int(a), int(b))
+
+    allowed.__qualname__ = "allowed"
+    vars(allowed)["_made_from"] = splits
+    return allowed
+
+
+def described(value: Any) -> Strategy | Splits | None:
+    """What one of these functions was made from."""
+    return getattr(value, "__dict__", {}).get("_made_from") if callable(value) else None

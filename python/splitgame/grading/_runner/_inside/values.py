@@ -2,7 +2,10 @@
 
 import itertools
 from collections.abc import Iterator, Mapping, Sequence
+from types import FunctionType
 from typing import Any
+
+from .origin import is_students
 
 _ATOMS = frozenset({type(None), bool, int, float, str, bytes})
 _MOST_ITEMS = 5_000_000
@@ -34,6 +37,12 @@ def plain(value: object, longest: int | None = None) -> Any:
     return value if type(value) in _ATOMS else _Copier(longest).copy(value, _DEEPEST)
 
 
+def is_own_table(value: object) -> bool:
+    """Whether a value's class has a way of indexing that a student wrote."""
+    method = getattr(type(value), "__getitem__", None)
+    return isinstance(method, FunctionType) and is_students(method.__code__, method.__globals__)
+
+
 def kind_of(value: object) -> str:
     """The name of the type that a plain value stands for."""
     if value is None:
@@ -60,10 +69,14 @@ class _Copier:
             return int(value)
         if isinstance(value, str):
             return "".join(value)
+        if self._longest and is_own_table(value) and (rows := self._indexed(value, depth)):
+            return rows
         if isinstance(value, Mapping) or (kind.__module__, kind.__name__) == ("splitgame", "Table"):
             return self._mapping(value, depth)
         if isinstance(value, Sequence | Iterator):
             return self._sequence(value, depth)
+        if self._longest and hasattr(kind, "__getitem__") and (rows := self._indexed(value, depth)):
+            return rows
         return Opaque(kind.__name__, repr(value)[:200])
 
     def _sequence(self, value: Any, depth: int) -> Any:
@@ -74,6 +87,18 @@ class _Copier:
         if not kinds <= _ATOMS:
             items = [self.copy(item, depth - 1) for item in items]
         return tuple(items) if isinstance(value, tuple) else items
+
+    def _indexed(self, value: Any, depth: int) -> Any:
+        """What a table gives for each index. It need have no length, nor anything at 0."""
+        found = {}
+        for index in self._taken(range(self._longest or 0)):
+            try:
+                found[index] = value[index]
+            except Exception:
+                if found:
+                    break
+        rows = {index: self.copy(row, depth - 1) for index, row in found.items()}
+        return list(rows.values()) if 0 in rows else rows
 
     def _mapping(self, value: Any, depth: int) -> dict[Any, Any]:
         copy = {}

@@ -66,23 +66,42 @@ def test_each_student_has_their_last_attempt_under_their_own_names(name, unpacke
         ["hw-ann/a.py", "hw-bob/a.py"],
         ["hw-ann/.git/HEAD", "hw-ann/a.py"],
         ["ann/.git/HEAD", "bob/.git/HEAD"],
-        ["lee_2024_01_hw.py"],
-        ["lee_2024_11_hw.py", "kim_2025_12_hw.py"],
-        ["lee_2024_101_hw.py", "kim_2024_102_hw.py"],
-        ["lee_1234567_101_hw.py", "kim_7654321_101_hw.py"],
-        ["lee_1234567_20260301_hw.py", "kim_7654321_20260302_hw.py"],
-        ["1234567_101_hw.py", "7654321_102_hw.py"],
-        ["Lee_4101_880011_hw.py"],
-        ["lee_4101_880011_hw.py", "ann.py"],
         ["submission_1/a.py", "submission_2/a.py"],
-        ["hw_lee_final_2026-03-02-09-15-30_a.py"],
+        ["lee_4101_880011_hw.py", "ann.py", "bob.py"],
+        ["a@example.edu.py", "b@example.edu.py"],
     ],
     ids=lambda names: names[0],
 )
-def test_names_that_only_resemble_a_systems_stay_as_they_are(names):
+def test_names_that_any_class_might_have_stay_as_they_are(names):
     layout, students = read(dict.fromkeys(names, ""))
     assert layout == "plain"
     assert students.keys() == {name.partition("/")[0].removesuffix(".py") for name in names}
+
+
+@pytest.mark.parametrize(
+    ("layout", "names"),
+    [
+        ("canvas", ["lee_2024_01_hw.py"]),
+        ("canvas", ["lee_2024_11_hw.py", "kim_2025_12_hw.py"]),
+        ("canvas", ["lee_2024_101_hw.py", "kim_2024_102_hw.py"]),
+        ("canvas", ["lee_1234567_101_hw.py", "kim_7654321_101_hw.py"]),
+        ("canvas", ["lee_1234567_20260301_hw.py", "kim_7654321_20260302_hw.py"]),
+        ("canvas", ["1234567_101_hw.py", "7654321_102_hw.py"]),
+        ("canvas", ["Lee_4101_880011_hw.py"]),
+        ("canvas", ["lee_4101_880011_hw.py", "ann.py"]),
+        ("blackboard", ["hw_lee_final_2026-03-02-09-15-30_a.py"]),
+        ("autolab", ["a@example.edu_1_mine.py", "b@example.edu_2_lab.py"]),
+        ("brightspace", [f"1-{n} - A - Mar 2, 2026 905 AM - a.py" for n in (8, 9)]),
+    ],
+    ids=lambda names: names[0],
+)
+def test_names_that_only_resemble_a_systems_need_a_choice(layout, names):
+    files = dict.fromkeys(names, "")
+    with pytest.raises(ValueError, match=f"--layout {layout} if it is one, or --layout plain"):
+        read(files)
+    assert read(files, chosen=layout)[0] == layout
+    for choice in ("chosen", "earlier"):
+        assert list(read(files, **{choice: "plain"})[1]) == sorted(name[:-3] for name in names)
 
 
 def test_a_layout_can_be_chosen_and_a_marked_class_keeps_its_own():
@@ -120,9 +139,127 @@ def test_canvas_names_of_every_kind():
     assert opened("class").left_out == ["notes.docx"]
 
 
+def test_canvas_with_short_ids():
+    files = {"astudent_7_12_a.py": "a", "bstudent_LATE_8_3_a.py": "b"}
+    assert read(files) == ("canvas", {"7": {"a.py": "a"}, "8": {"a.py": "b"}})
+
+
+def test_the_uploads_of_a_canvas_quiz():
+    files = {
+        "a_student4101_question_77_9001_main.py": "first",
+        "a_student4101_question_78_9002_main.py": "second",
+        "a_student4101_question_78_9003_helper-1.py": "helper",
+        "_4102_question_77_9004_my_2_3_lab.py": "other",
+    }
+    own = {"question_77/main.py": "first", "question_78/main.py": "second", "helper.py": "helper"}
+    assert read(files) == ("canvas", {"4101": own, "4102": {"my_2_3_lab.py": "other"}})
+
+
+@pytest.mark.parametrize("joint", [" - ", "/"])
+@pytest.mark.parametrize(
+    "times",
+    [
+        ("Mar 2, 2026 905 AM", "Mar 2, 2026 1205 PM"),
+        ("Mar 2, 2026 1259 AM", "Mar 2, 2026 100 AM"),
+        ("Dec 31, 2025 1159 PM", "Jan 1, 2026 1201 AM"),
+        ("9 mrt 2026 2025", "10 april 2026 0901"),
+        ("30 juin 2026 14h32", "1 juillet 2026 9h05"),
+        ("2026-03-09 2300", "2026-03-10 0100"),
+    ],
+)
+def test_brightspace_gives_the_last_of_each_file(times, joint):
+    uploads = [
+        (11, 0, "starter.py", "old"),
+        (11, 0, "helper.py", "helper"),
+        (11, 1, "starter.py", "new"),
+        (12, 0, "first - try.py", "old"),
+        (12, 0, "tools.py", "tools"),
+        (12, 1, "second.py", "import tools"),
+    ]
+    files = {
+        f"{who}-80 - Student A-{who} - {times[when]}{joint}{name}": text
+        for who, when, name, text in uploads
+    }
+    assert read(files | {"index.html": ""}) == (
+        "brightspace",
+        {
+            "11": {"starter.py": "new", "helper.py": "helper"},
+            "12": {"tools.py": "tools", "second.py": "import tools"},
+        },
+    )
+
+
+def test_brightspace_attempts_in_no_clear_order_get_no_mark():
+    names = [
+        "11-80 - A - 01.02.2026 0900",
+        "11-80 - A - 02.01.2026 0900",
+        "12-80 - B - 2.1.2026 900",
+    ]
+    assert read({f"{name} - a.py": "" for name in names})[1] == {"11": {}, "12": {"a.py": ""}}
+    with pytest.raises(ValueError, match="not clear which attempt is the last"):
+        copy_work(opened("class").entries[0], Path("copy"), Path("rules.py"))
+
+
+@pytest.mark.parametrize(
+    ("form", "name"), [("{}_{}_handin.py", "handin.py"), ("{1}_{0}_my_lab.py", "my_lab.py")]
+)
+def test_autolab_gives_the_last_version(form, name):
+    versions = [("a_1_b@example.edu", 9), ("a_1_b@example.edu", 10), ("c@example.edu", 1)]
+    assert read({form.format(*version): str(version[1]) for version in versions}) == (
+        "autolab",
+        {"a_1_b@example.edu": {name: "10"}, "c@example.edu": {name: "1"}},
+    )
+
+
+@pytest.mark.parametrize("folder", ["", "student_01/"])
+def test_a_zip_of_one_students_folder_is_that_student(folder):
+    files = {"starter.py": "import helper", "helper.py": "", "test_chips.py": "", "handout.md": ""}
+    path = save_zip("student_01.zip", {folder + name: text for name, text in files.items()})
+    (entry,) = opened(path).entries
+    assert (entry.student, entry.files.keys()) == ("student_01", files.keys())
+
+
+def test_a_zip_that_may_be_one_student_or_two_needs_a_choice():
+    path = save_zip("work.zip", {"work/starter.py": "", "work/other.py": ""})
+    with pytest.raises(ValueError, match=r"may be one student's work.* --layout plain"):
+        opened(path)
+    assert [entry.student for entry in opened(path, "plain").entries] == ["other", "starter"]
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        [""],
+        ["b/" + "作业" * 45 + ".txt"],
+        ["B: c.py"],
+        ["b/x", "b/x/y"],
+        ["b/" + "x/" * 3000 + "y"],
+    ],
+    ids=["empty", "long", "colon", "file and folder", "deep"],
+)
+def test_an_odd_name_troubles_nobody_else(names):
+    files = {"a.py": "a", "b/b.py": "b", "z.py": "z"} | dict.fromkeys(
+        map(zipfile.ZipInfo, names), ""
+    )
+    entries = {entry.student: entry for entry in opened(save_zip("class.zip", files)).entries}
+    assert [entries[who].files[f"{who}.py"].read_text() for who in "abz"] == ["a", "b", "z"]
+    assert ("Left out" in entries["b"].note) == names[0].startswith("b/x")
+
+
+def test_a_long_name_keeps_its_student_and_its_kind():
+    path = save_zip("class.zip", {f"astudent_4101_880011_{'作业' * 45}.py": "a"})
+    (entry,) = opened(path).entries
+    assert (entry.student, [file.suffix for file in entry.files.values()]) == ("4101", [".py"])
+
+
 def test_moodle_folders_before_4_1_and_subfolders():
     files = {"Ann Lee_5_assignsubmission_file_/src/a.py": "1"}
     assert read(files) == ("moodle", {"5": {"src/a.py": "1"}})
+
+
+def test_moodles_default_group_has_no_number():
+    files = {"Default group_assignsubmission_file/a.py": "1", "B_5_assignsubmission_file/a.py": "2"}
+    assert read(files)[1] == {"Default group": {"a.py": "1"}, "5": {"a.py": "2"}}
 
 
 def test_blackboard_in_another_language_with_underscores_and_a_last_comment():

@@ -1,23 +1,16 @@
-"""Lists, unpacks and writes the files that marking deals with."""
+"""Lists and writes the files that marking deals with."""
 
+import contextlib
 import hashlib
-import lzma
+import re
 import sys
-import zipfile
-import zlib
 from collections.abc import Collection
-from pathlib import Path, PurePosixPath, PureWindowsPath
+from pathlib import Path
 
 from ..._base.decoding import decoded
 from ..._base.files import written_whole
-from ..._base.text import show
 from .._runner.files import CLUTTER, files_in, suffix_of
 from .._runner.work import SUFFIXES
-
-_MOST_FILES = 100_000
-_NAME_IS_UTF8 = 0x800  # a flag of a zip's member
-# zipfile raises RuntimeError for a password or an unknown compression.
-_DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError, UnicodeError)
 
 
 def listing(folder: Path, leave_out: Collection[Path] = ()) -> list[Path]:
@@ -43,48 +36,12 @@ def is_code(name: str) -> bool:
     return suffix_of(Path(name)) in SUFFIXES
 
 
-def unzip(path: Path, folder: Path, most_bytes: int) -> None:
-    """Unpack a zip. One that is too large, or names a place outside, is refused before a write."""
-    try:
-        with zipfile.ZipFile(path) as archive:
-            members = archive.infolist()
-            for member in members:
-                member.filename = _checked_name(path, member)
-            # zipfile stops reading a member at the size that it declares.
-            if sum(member.file_size for member in members) > most_bytes:
-                raise ValueError(f"{path.name} unpacks to more than {most_bytes >> 20:,} MiB")
-            if len(members) > _MOST_FILES:
-                raise ValueError(f"{path.name} holds more than {_MOST_FILES:,} files")
-            folder.mkdir(parents=True, exist_ok=True)
-            owners: dict[int, str] = {}
-            for member in members:
-                _claim(path, member.filename, Path(archive.extract(member, folder)), owners)
-    except _DAMAGE as error:
-        cause = "it has a password" if "encrypted" in str(error) else error
-        raise ValueError(f"{path.name} cannot be unpacked: {cause}") from None
-    except OSError as error:
-        raise ValueError(f"{path.name} cannot be unpacked: {error.strerror or error}") from None
-
-
-def _checked_name(path: Path, member: zipfile.ZipInfo) -> str:
-    name = member.filename
-    if not (name.isascii() or member.flag_bits & _NAME_IS_UTF8):
-        name = decoded(member.orig_filename.encode("cp437"))  # macOS sets no flag
-    name = name.replace("\\", "/")
-    if name != "/" and (PureWindowsPath(name).anchor or ".." in PurePosixPath(name).parts):
-        raise ValueError(f"{path.name} holds {show(name)}, which lies outside its own folder")
-    return name
-
-
-def _claim(path: Path, name: str, written: Path, owners: dict[int, str]) -> None:
-    """Refuse code that has replaced other code, as ann.py does Ann.py on Windows and macOS."""
-    if is_code(name):
-        name = PurePosixPath(name).as_posix()
-        if (owner := owners.setdefault(written.stat().st_ino, name)) != name:
-            raise ValueError(
-                f"{path.name} holds {show(owner)} and {show(name)}, "
-                "which are one name on this system"
-            )
+def imports(file: Path, module: str) -> bool:
+    """Whether a file is code that imports a module."""
+    with contextlib.suppress(OSError):  # copying it will say why
+        code = decoded(file.read_bytes()) if is_code(file.name) else ""
+        return bool(re.search(rf"(from|import) +{re.escape(module)}\b", code))
+    return False
 
 
 def checksum(data: bytes) -> str:

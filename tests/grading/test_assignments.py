@@ -188,12 +188,13 @@ def test_a_name_that_cannot_be_printed_does_no_harm():
     environment = os.environ | {"PYTHONIOENCODING": "ascii:surrogateescape"}
     arguments = [sys.executable, "-m", "splitgame", "assignment", "chips", "tâche"]
     assert b"t\\xe2che" in subprocess.check_output(arguments, env=environment)
-    assert len(list(Path("tâche").iterdir())) == 3
+    assert len(list(Path("tâche").iterdir())) == 4
 
 
 def test_a_solution_can_be_added_later_but_not_for_other_rules():
     assert write("chips") == 0
-    assert write("chips") == 2
+    assert write("chips --misere") == 2
+    assert write("chips --program") == 2
     assert write("chips --solution --misere") == 2
     assert not Path("task/solution.py").exists()
     assert write("chips --solution") == 0
@@ -209,7 +210,7 @@ def test_the_autograder_holds_the_folder_as_it_stands_but_not_the_model(capsys):
         assert archive.read("tests/test_chips.py") == b"edited"
         assert archive.getinfo("run_autograder").external_attr >> 16 & 0o111
     assert {name[6:] for name in names if name.startswith("tests/")} == {
-        *("handout.md", "starter.py", "test_chips.py", "test_hidden.py")
+        *("handout.md", "handout.zip", "starter.py", "test_chips.py", "test_hidden.py")
     }
     source = ("setup.py", "csrc/binding/module.c", "python/_splitgame_pytest.py")
     assert {"setup.sh", *(f"splitgame/{name}" for name in source)} <= names

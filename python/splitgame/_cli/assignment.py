@@ -1,25 +1,21 @@
-"""`splitgame assignment`: write a handout, a starter file and its tests."""
+"""`splitgame assignment`: write a handout, a starter file, its tests, and the zip to hand out."""
 
 import argparse
 import contextlib
+import re
 from pathlib import Path
 
+from .._base.decoding import decoded
 from .._base.files import written_whole
 from .._base.text import listed, show
-from .._constructors.two_piles import SplitGame
 from .._families import registry
 from .._game import Game
 from ..grading._assignments import NAMES, assignment
 from ..grading._assignments.any_game import own_rules
 from ..grading._assignments.autograder import ZIP_NAME, autograder
+from ..grading._assignments.handout import HANDOUT_NAME, handout
 from ..grading._assignments.words import LARGEST_MIN_PART
 from .options import add_rule_options, varied
-
-_PARITY = (
-    "Under the standard rules a position is lost exactly when both plates are odd. That fills the "
-    "table with no dynamic programming, and no test can tell. To prevent it, write the assignment "
-    "with --misere, --unequal or --min-part 2: under each, this parity rule is wrong."
-)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -42,7 +38,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    """Write the files, unless that would change one that exists."""
+    """Write the files that are missing, and the zips afresh."""
     folder: Path = options.folder
     if options.program and options.name != "chips":
         raise ValueError(f"--program is for chips; {options.name} asks for functions")
@@ -53,21 +49,17 @@ def run(options: argparse.Namespace) -> None:
     missing = {name: text.encode() for name, text in texts.items() if name not in present}
     # Files that are as they would be written stay, so that --solution can be added later.
     edited = [name for name in present if not _holds(folder / name, texts[name])]
-    if (edited and missing) or not (missing or options.gradescope):
+    if edited and (missing or _has_other_rules(options, texts)):
         raise ValueError(
-            f"{folder} already has {listed(edited or present)}, and nothing is overwritten; "
-            "name a new folder"
+            f"{folder} already has {listed(edited)}, and nothing is overwritten; name a new folder"
         )
-    files = missing | ({ZIP_NAME: autograder(folder, texts)} if options.gradescope else {})
+    files = missing | {HANDOUT_NAME: handout(folder, options.name, missing)}
     _write_all(folder, files)
-    for name in files:
-        print(f"Wrote {folder / name}")
+    if options.gradescope:
+        _write_all(folder, {ZIP_NAME: autograder(folder, texts)})
     if edited:
         print(f"It holds your {listed(edited)}, not what these options would have written.")
-    if secret := [name for name in ("solution.py", ZIP_NAME) if name in files]:
-        print(f"Keep {listed(secret)} back when you hand the folder out.")
-    if options.name == "sashimi" and game == SplitGame() and not edited:
-        print(_PARITY)
+    print(f"Give students {HANDOUT_NAME}, and nothing else from the folder.")
 
 
 def _game(options: argparse.Namespace) -> Game:
@@ -78,6 +70,15 @@ def _game(options: argparse.Namespace) -> Game:
         raise ValueError(f"--min-part must be from 1 to {LARGEST_MIN_PART}, not {given}")
     usual = "coins" if options.name == "coins" else "split"
     return varied(registry.parse(usual if options.game is None else options.game), options)
+
+
+def _has_other_rules(options: argparse.Namespace, texts: dict[str, str]) -> bool:
+    """Whether options are given that the folder's tests were not written for."""
+    if not any([options.game, options.misere, options.unequal, options.min_part, options.program]):
+        return False
+    name = f"test_{options.name}.py"
+    tests = decoded((options.folder / name).read_bytes())
+    return any(line not in tests for line in re.findall("GAME = .*|assert_program", texts[name]))
 
 
 def _holds(path: Path, text: str) -> bool:
@@ -91,8 +92,14 @@ def _write_all(folder: Path, files: dict[str, bytes]) -> None:
             if not place.is_dir():
                 place.mkdir()
                 undo.callback(place.rmdir)
-        for name, data in files.items():  # the zip, which alone may replace a file, comes last
-            with written_whole(folder / name) as file:
+        # No draft takes its file's place until all are written.
+        with contextlib.ExitStack() as drafts:
+            for name, data in files.items():
+                if not (folder / name).exists():
+                    undo.callback((folder / name).unlink, missing_ok=True)
+                file = drafts.enter_context(written_whole(folder / name))
                 file.write(data)
-            undo.callback((folder / name).unlink)
+                file.flush()
         undo.pop_all()
+    for name in files:
+        print(f"Wrote {folder / name}")

@@ -1,0 +1,93 @@
+"""The zip that students get. It holds only what is on a list, and says what was handed out."""
+
+import ast
+import io
+import zipfile
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+
+from ..._base.decoding import decoded
+
+HANDOUT_NAME = "handout.zip"
+_COMMENT = b"Written by splitgame assignment"
+_ALLOWED = ("handout.md", "starter.py", "test_{}.py", "rules.py", "pytest.ini")
+
+
+def handout(folder: Path, assignment: str, new: Mapping[str, bytes]) -> bytes:
+    """The zip of a folder's allowed files as they stand, and of those about to be written there.
+
+    A file that the instructor has put in the zip stays, as the folder has it if it does.
+    """
+    members = {}
+    if (old := folder / HANDOUT_NAME).exists():
+        with _opened(old) as archive:
+            if archive.comment != _COMMENT:
+                raise ValueError(f"{old} was not written by this command, so it is left as it is")
+            members = {name: archive.read(name) for name in archive.namelist()}
+    allowed = [name.format(assignment) for name in _ALLOWED]
+    members = {name: data for name, data in members.items() if name not in allowed}
+    for name in [*allowed, *members]:
+        if name in new:
+            members[name] = new[name]
+        elif (file := folder / name).is_file():
+            members[name] = file.read_bytes()
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w") as archive:
+        archive.comment = _COMMENT
+        for name, data in sorted(members.items()):
+            member = zipfile.ZipInfo(name)
+            member.create_system, member.external_attr = 3, 0o100644 << 16
+            is_test = Path(name).match("test_*.py")
+            shown = _without_held_back(folder / name, data) if is_test else data
+            archive.writestr(member, shown, zipfile.ZIP_DEFLATED)
+    return content.getvalue()
+
+
+def is_held_back(test: Path) -> bool:
+    """Whether a file of tests is in an assignment whose handout lacks it."""
+    for folder in test.parents:
+        if (path := folder / HANDOUT_NAME).is_file():
+            with _opened(path) as archive:
+                name = f"/{test.relative_to(folder).as_posix()}"
+                return not any(f"/{member}".endswith(name) for member in archive.namelist())
+        if (folder / "handout.md").is_file():
+            break
+    return False
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[zipfile.ZipFile]:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            yield archive
+    except zipfile.BadZipFile as error:
+        raise ValueError(
+            f"{path} is damaged ({error}); delete it, and run `splitgame assignment` again"
+        ) from None
+
+
+def _without_held_back(path: Path, data: bytes) -> bytes:
+    """A file of tests, without those whose visibility keeps them from students."""
+    if b"visibility" not in data:
+        return data
+    lines = decoded(data).replace("\r\n", "\n").split("\n")
+    try:
+        statements = ast.parse("\n".join(lines)).body
+    except SyntaxError as error:
+        raise ValueError(f"{path}: line {error.lineno}: {error.msg}") from None
+    held = [statement for statement in statements if any(map(_holds_back, ast.walk(statement)))]
+    for statement in reversed(held):
+        if not isinstance(statement, ast.FunctionDef | ast.ClassDef):
+            raise ValueError(
+                f"{path} goes to the students, but line {statement.lineno} holds tests back; "
+                "move those to a test file of their own"
+            )
+        first = min(node.lineno for node in [statement, *statement.decorator_list])
+        del lines[first - 1 : statement.end_lineno]
+    return ("\n".join(lines).rstrip() + "\n").encode() if held else data
+
+
+def _holds_back(node: ast.AST) -> bool:
+    is_marker = isinstance(node, ast.Call) and ast.unparse(node.func).endswith("mark.visibility")
+    return is_marker and not ast.unparse(node).endswith("('visible')")

@@ -1,6 +1,7 @@
 """A small assignment, and ways to mark a class with it in the current folder."""
 
 import csv
+import sys
 import zipfile
 from pathlib import Path
 
@@ -17,6 +18,7 @@ def test_double(submission):
     assert len(runs) == 1
     assert submission.double(4) == 8, "not double"
 """
+ANYWHERE = [] if sys.platform == "linux" else ["--unconfined"]
 RIGHT, WRONG = "def double(n): return 2 * n", "def double(n): return n"
 
 
@@ -34,7 +36,7 @@ def save_zip(path, files):
 
 
 def grade(submissions="class", options="", tests="task"):
-    return main(["grade", str(tests), str(submissions), "--jobs", "1", *options.split()])
+    return main(["grade", str(tests), str(submissions), "--jobs", "1", *ANYWHERE, *options.split()])
 
 
 def rows(path="marks.csv"):

@@ -180,6 +180,21 @@ def test_changed_tests_or_checks_mark_everyone_again(monkeypatch, capsys):
         assert ("unchanged" in capsys.readouterr().out) == (not change)
 
 
+def test_the_class_of_release_1_1_opens_whole_and_is_marked_again():
+    stored = STORED.with_name("1.1.0")
+    shutil.copytree(stored / "class", ".", dirs_exist_ok=True)
+    old = json.loads(RECORD.read_bytes())
+    new = json.loads(Marksheet(Path("marks.csv")).record.to_bytes())
+    assert (old["version"], new["marks"].keys()) == (2, old["marks"].keys())
+    for key, mark in old["marks"].items():
+        tests = zip(mark.pop("tests"), new["marks"][key]["tests"], strict=True)
+        assert all(before.items() <= after.items() for before, after in tests)
+        assert mark.items() <= new["marks"][key].items()
+    tests = shutil.copytree(stored / "assignments" / "chips", "chips")
+    assert grade("submissions", tests=tests) == 0
+    assert rows() == rows(stored / "class" / "marks.csv")
+
+
 def test_the_class_of_the_first_release_opens_whole_and_is_marked_again(capsys):
     shutil.copytree(STORED / "class", ".", dirs_exist_ok=True)
     old = json.loads(RECORD.read_bytes())["marks"]
@@ -198,7 +213,7 @@ def test_the_class_of_the_first_release_opens_whole_and_is_marked_again(capsys):
     assert "unchanged" not in capsys.readouterr().out  # since the checks are stricter now
     assert rows() == rows(STORED / "class" / "marks.csv")
     record = json.loads(RECORD.read_bytes())
-    assert (record["version"], record["layout"]) == (2, "plain")
+    assert (record["version"], record["layout"]) == (3, "plain")
     assert record["marks"]["right.py"]["score"] == 10
 
 
@@ -210,7 +225,7 @@ def test_the_class_of_the_first_release_opens_whole_and_is_marked_again(capsys):
         (lambda text: "[]", "is damaged"),
         (lambda text: text.replace('"right", ', ""), "is damaged"),
         (lambda text: text.replace('"right.py", 10', '"right.py", "ten"'), "of the wrong type"),
-        (lambda text: text.replace("{", '{"version": 3, ', 1), "from a later splitgame"),
+        (lambda text: text.replace("{", '{"version": 4, ', 1), "from a later splitgame"),
     ],
 )
 def test_a_record_that_cannot_be_read_is_reported_and_kept(change, words, capsys):

@@ -8,7 +8,7 @@ import threading
 from pathlib import Path
 
 import pytest
-from course import RIGHT, TESTS, WRONG, grade, rows, save, save_zip, scores
+from course import ANYWHERE, RIGHT, TESTS, WRONG, grade, rows, save, save_zip, scores
 
 from splitgame.grading._marking.download import open_download
 from splitgame.grading._marking.files import write_whole
@@ -90,5 +90,7 @@ def test_piped_output_survives_names_outside_the_code_page():
     assert rb"Wrote \u4f5c\u4e1a 1" in splitgame("assignment", "chips", "作业 1", "--solution")
     answer = Path("作业 1/solution.py").read_bytes().replace(b"\n", b"\r\n")
     save({"学生/张 三.py": answer, "学生/李四.pdf": ""})
-    assert rb"Not marked: \u674e\u56db.pdf" in splitgame("grade", "作业 1", "学生", "--jobs", "1")
+    assert rb"Not marked: \u674e\u56db.pdf" in splitgame(
+        "grade", "作业 1", "学生", "--jobs", "1", *ANYWHERE
+    )
     assert scores() == {"张 三": "10", "李四": ""}

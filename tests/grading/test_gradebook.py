@@ -70,7 +70,7 @@ def test_only_the_column_changes(export, layout, column, delimiter, newline, enc
 
 
 def test_students_on_one_side_and_grades_that_stay_or_go_are_listed(fill):
-    export = "Student,ID,Lab (5)\na,1,EX\nb,2,3\nc,3,4\nd,4,\ne,5,\nf,6\n"
+    export = "Student,ID,Lab (5)\nPoints Possible,,10\na,1,EX\nb,2,3\nc,3,4\nd,4,\ne,5,\nf,6\n"
     scores = {"1": 10, "2": 10, "3": None, "5": 1, "5+": 2, "6": 6, "7": 10}
     filled, said = fill(export, "plain", scores)
     assert filled == export.replace("2,3", "2,10").replace("f,6", "f,6,6")

@@ -8,16 +8,19 @@ import tempfile
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from .._base.quota import memory_within_quota
 from .._base.settings import settings
 from .._base.text import counted, show
+from ..grading._marking.adjustments import read_adjustments
 from ..grading._marking.course import BrokenTestsError, Course
 from ..grading._marking.download import Download, open_download
 from ..grading._marking.gradebook import Gradebook
 from ..grading._marking.layouts import LAYOUTS
-from ..grading._marking.marksheet import Marksheet
+from ..grading._marking.marksheet import Marksheet, open_marksheet
 from ..grading._marking.paths import scratch_folder
 from ..grading._marking.summary import summary
 from ..grading._runner.feedback import printable
+from ..grading._runner.usage import memory_limit
 from .options import number
 
 
@@ -38,7 +41,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="where to write the marks (default: marks.csv); the feedback goes in marks_feedback/",
     )
     parser.add_argument(
-        "--jobs", type=number, metavar="N", help="how many to mark at once (default: one a core)"
+        "--jobs",
+        type=number,
+        metavar="N",
+        help="how many to mark at once (default: one a core, within a container's quota)",
     )
     parser.add_argument(
         "--layout", choices=list(LAYOUTS), help="whose download it is (default: as it looks)"
@@ -51,43 +57,60 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--column", metavar="NAME", help="the gradebook's column to fill")
     parser.add_argument(
+        "--adjust",
+        type=Path,
+        metavar="FILE",
+        help="a CSV of student, score and reason, whose scores override those marks",
+    )
+    parser.add_argument(
         "--feedback-zip",
         type=Path,
         metavar="FILE",
         help="also zip the feedback, named for uploading to Moodle or Canvas",
+    )
+    parser.add_argument(
+        "--unconfined",
+        action="store_true",
+        help="let students' code run with your own rights; needed on Windows and macOS",
     )
 
 
 def run(options: argparse.Namespace) -> None:
     """Mark what is not marked yet, and say how the class did."""
     try:
-        with scratch_folder(Path(tempfile.gettempdir())) as scratch:
-            _grade(options, scratch)
+        with (
+            open_marksheet(options.csv) as sheet,
+            scratch_folder(Path(tempfile.gettempdir())) as scratch,
+        ):
+            _grade(options, sheet, scratch)
     except BrokenTestsError as error:
         _say("\n\n".join(error.tracebacks).splitlines(), is_error=True)
         raise
 
 
-def _grade(options: argparse.Namespace, scratch: Path) -> None:
-    jobs = settings.threads if options.jobs is None else options.jobs
+def _grade(options: argparse.Namespace, sheet: Marksheet, scratch: Path) -> None:
+    jobs = _usual_jobs() if options.jobs is None else options.jobs
     if jobs < 1:
         raise ValueError(f"--jobs must be at least 1, not {show(jobs)}")
     if options.column is not None and not options.gradebook:
         raise ValueError("--column names a column of the gradebook, so give --gradebook too")
-    sheet = Marksheet(options.csv)
     ours = _own_paths(options, sheet)
-    course = Course(options.tests, options.submissions, ours, scratch)
+    course = Course(
+        options.tests, options.submissions, ours, scratch, unconfined=options.unconfined
+    )
     download = open_download(
         options.submissions, scratch / "download", ours, options.layout, sheet.record.layout
     )
     gradebook = options.gradebook and Gradebook(options.gradebook, options.column, download)
+    if options.adjust:
+        sheet.adjustments = read_adjustments(options.adjust, download.entries)
     _say(_about(download))
     try:
         course.mark(download, sheet, jobs)
     except KeyboardInterrupt:
         print(f"Stopped with {len(sheet.marks)} marked. Run the same command to go on.")
         raise
-    _say(_outcome(sheet, course.kept))
+    _say(_outcome(sheet, course.kept, options.adjust))
     if course.faults:
         raise BrokenTestsError(
             f"the tests could not run for {counted(len(course.faults), 'student')}, who got no "
@@ -103,10 +126,16 @@ def _grade(options: argparse.Namespace, scratch: Path) -> None:
             _say([f"Not in it, having no upload to attach it to: {', '.join(left_out)}"])
 
 
+def _usual_jobs() -> int:
+    """One a core, while a container has room for each to reach its limit on memory."""
+    each = memory_limit()
+    return max(1, memory_within_quota(settings.threads * each, 3 / 4) // each)
+
+
 def _own_paths(options: argparse.Namespace, sheet: Marksheet) -> set[Path]:
     """What the command reads and writes, none of which is a test or a submission."""
     paths = [options.tests, options.submissions, options.gradebook, options.feedback_zip]
-    paths += [sheet.csv, sheet.folder, sheet.filled_gradebook]
+    paths += [options.adjust, sheet.csv, sheet.folder, sheet.filled_gradebook]
     resolved = [path.resolve() for path in paths if path]
     if options.tests.resolve() == options.submissions.resolve():
         raise ValueError("keep the submissions in a folder of their own, apart from the tests")
@@ -126,8 +155,8 @@ def _about(download: Download) -> Iterator[str]:
         yield f"Left out, being no student's: {', '.join(download.left_out)}"
 
 
-def _outcome(sheet: Marksheet, kept: int) -> Iterator[str]:
-    scores = [mark.score for mark in sheet.marks.values() if mark.score is not None]
+def _outcome(sheet: Marksheet, kept: int, adjustments: Path | None) -> Iterator[str]:
+    scores = [score for key in sheet.marks if (score := sheet.score(key)) is not None]
     line = f"Marked {counted(len(scores), 'submission')}"
     if kept:
         line += f" ({kept} unchanged since the last run)"
@@ -135,8 +164,15 @@ def _outcome(sheet: Marksheet, kept: int) -> Iterator[str]:
         line += f": mean {statistics.fmean(scores):.1f} of {sheet.out_of:g}"
     yield f"{line}."
     for key, mark in sorted(sheet.marks.items()):
-        if mark.score is None:
+        if (score := sheet.score(key)) is None:
             yield f"Not marked: {key}: {' '.join(mark.note.splitlines())}"
+        elif mark.student in sheet.adjustments:
+            name = sheet.entries[key].name
+            who = f"{mark.student} ({name})" if name else mark.student
+            before = "no mark" if mark.score is None else f"{mark.score:g}"
+            yield f"Adjusted: {who}, from {before} to {score:g}"
+    if sheet.adjustments and not adjustments:
+        yield "The adjustments are kept from the last run. To change them: --adjust FILE"
     yield from summary(sheet)
     yield f"The marks are in {sheet.csv}, and the feedback is in {sheet.folder}."
     if zeros := sorted(m.student for m in sheet.marks.values() if re.fullmatch(r"0\d+", m.student)):

@@ -36,8 +36,10 @@ def assignment(
     templates[f"test_{name}.py"] = "tests.txt"
     if solution:
         templates["solution.py"] = "solution.txt"
-    texts = {
-        file: _TEMPLATES.get_template(f"{folder}/{template}").render(words)
-        for file, template in templates.items()
-    }
+    texts = {file: rendered(f"{folder}/{template}", words) for file, template in templates.items()}
     return texts | ({"rules.py": own.source} if own else {})
+
+
+def rendered(template: str, words: dict[str, object]) -> str:
+    """A template, filled in."""
+    return _TEMPLATES.get_template(template).render(words)

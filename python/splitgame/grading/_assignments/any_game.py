@@ -58,7 +58,6 @@ def any_game_words(game: Game, own: OwnRules | None) -> dict[str, object]:
         counts, key=lambda n: abs(n - 2)
     )  # of the table, and of the examples
     won, lost = _examples(game, _window(game, width, sizes[width]))
-    names = ", ".join("nm"[:width] if width <= 2 else "abcdefghi"[:width])
     indices = "ijkpqrstu"[:width]  # nine piles are the most that a window can have
     least, size = shape.min_pile, sizes[width]
     windows = [f"*itertools.product(range({least}, {s + 1}), repeat={n})" for n, s in sizes.items()]
@@ -85,12 +84,10 @@ def any_game_words(game: Game, own: OwnRules | None) -> dict[str, object]:
         "noun": shape.noun,
         "least": least,
         "size": size,
-        "parameters": names if shape.piles else f"{shape.noun}s",
-        "position": f"({names}{',' * (width == 1)})" if shape.piles else f"tuple({shape.noun}s)",
-        "key": "tuple(sorted(move))" if _has_heaps(game) else "move",
+        **position_words(shape.piles, shape.noun),
         "as_list": "" if shape.piles else "as_list=True, ",
         "positions": "[\n{}]".format("".join(f"    {window},\n" for window in windows)),
-        "sizes": names,
+        "sizes": _names(width),
         "shapes": sorted({(least + 1,) * width, lopsided, lopsided[::-1], (size,) * width}),
         "index": "".join(f"[{index}]" for index in indices),
         "cell": f"({', '.join(indices)})",
@@ -101,6 +98,19 @@ def any_game_words(game: Game, own: OwnRules | None) -> dict[str, object]:
         "move": str(game.best_move(won)),
         "line": str(game.optimal_line(won)),
     }
+
+
+def position_words(piles: int | None, noun: str) -> dict[str, object]:
+    """How a model answer takes a position of so many piles, or of any number."""
+    return {
+        "parameters": _names(piles) if piles else f"{noun}s",
+        "position": f"({_names(piles)}{',' * (piles == 1)})" if piles else f"tuple({noun}s)",
+        "key": "tuple(sorted(move))" if not piles and noun == "heap" else "move",
+    }
+
+
+def _names(piles: int) -> str:
+    return ", ".join("nm"[:piles] if piles <= 2 else "abcdefghi"[:piles])
 
 
 def _source_words(game: Game, own: OwnRules | None) -> dict[str, object]:

@@ -12,9 +12,12 @@ from pathlib import Path
 
 from ... import __version__
 from ..._base.progress import Progress
+from .._assignments.models import model_answers
 from .._runner.feedback import printable
 from .._runner.files import files_in
+from .copies import Copies
 from .download import Download, copy_work
+from .feedback_text import without_parameters
 from .files import checksum, own_files
 from .layouts import Entry
 from .marker import Markers
@@ -37,7 +40,13 @@ class Course:
     """An assignment's tests, ready to mark a class."""
 
     def __init__(
-        self, tests: Path, submissions: Path, ours: Collection[Path], scratch: Path
+        self,
+        tests: Path,
+        submissions: Path,
+        ours: Collection[Path],
+        scratch: Path,
+        *,
+        unconfined: bool,
     ) -> None:
         if importlib.util.find_spec("pytest") is None:
             raise ValueError("marking needs pytest; install it with: pip install pytest")
@@ -46,9 +55,10 @@ class Course:
         self.kept = 0  # how many marks of an earlier run still hold
         self.faults: dict[str, list[str]] = {}  # the tests' errors that only some students met
         self._tests, self._scratch = tests, scratch
-        self._markers = Markers(tests, submissions, scratch)
+        self._markers = Markers(tests, submissions, scratch, ours, unconfined=unconfined)
+        self._copies = Copies(tests, model_answers(tests))
         # All of splitgame counts, since the checks take their answers from its solvers.
-        checks = _fingerprint(own_files(_PACKAGE), __version__ + sys.version)
+        checks = _fingerprint(own_files(_PACKAGE), f"{__version__} {sys.version} {unconfined}")
         files = {file.relative_to(tests).as_posix(): file for file in files_in(tests, ours)}
         self._version = _fingerprint(files, checks)
 
@@ -81,6 +91,7 @@ class Course:
                 self._markers.stop()
                 for future in finished:
                     sheet.add(waiting[future], future.result())
+                sheet.finish()
 
     def _points(self) -> dict[str, float]:
         """What each test is worth. Trying the tests once finds broken ones before any marking."""
@@ -107,19 +118,23 @@ class Course:
             except (OSError, ValueError) as error:
                 cause = getattr(error, "strerror", None) or error
                 return mark(handed_in, printable(f"It cannot be read: {cause}."))
+            likeness, is_model = self._copies.likeness(folder)
             result = self._markers.result(folder)
         if result.errors:
             self.faults[entry.key] = result.errors
-            return mark(handed_in, printable(result.errors[0].partition("\n")[0].rstrip(":") + "."))
+            fault = without_parameters(result.errors[0].partition("\n")[0].rstrip(":"))
+            return mark(handed_in, printable(f"{fault}."))
         if result.unclear:
             return mark(handed_in, result.unclear)
         marked = mark(result.files or handed_in, *result.notes)
-        return replace(marked, score=result.score, tests=result.tests)
+        return replace(
+            marked, score=result.score, tests=result.tests, likeness=likeness, is_model=is_model
+        )
 
 
 def _facts(entry: Entry) -> str:
     """What a mark shows of an entry, apart from its files."""
-    return ascii((entry.student, entry.folder, entry.note))
+    return ascii((entry.student, entry.folder, entry.note, entry.fault))
 
 
 def _fingerprint(files: Mapping[str, Path], start: str) -> str:

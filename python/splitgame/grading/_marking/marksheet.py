@@ -1,18 +1,23 @@
 """Where a class's marks are kept: the CSV file, the feedback files, and the record."""
 
+import contextlib
 import csv
 import io
 import os
 import re
 import zipfile
+from collections.abc import Iterator
 from pathlib import Path
+
+import filelock
 
 from .._runner.feedback import printable
 from .download import Download
+from .feedback_text import adjustment_note, feedback, readjusted
 from .files import checksum, write_whole
 from .layouts import Entry
 from .paths import names_a_device
-from .record import Mark, read_record
+from .record import Adjustment, Mark, append_to_journal, read_journal, read_record
 
 # Where a spreadsheet would start a formula: also after a semicolon, which parts cells in much of
 # Europe.
@@ -26,21 +31,22 @@ class Marksheet:
     """The marks so far, by the key of each student's entry. Each is saved as it comes."""
 
     def __init__(self, path: Path) -> None:
-        if path.is_dir():
-            raise ValueError(f"--csv needs a file's name, but {path} is a folder")
         self.csv = path
-        self.folder = path.with_name(f"{path.stem}_feedback")
+        self.folder = _feedback_folder(path)
         self.filled_gradebook = path.with_name(f"{path.stem}_gradebook.csv")
         self.marks: dict[str, Mark] = {}
         self.entries: dict[str, Entry] = {}
         self.points: dict[str, float] = {}
         self.record = read_record(self.folder / ".marks.json")
-        self._rows: dict[str, list[str]] = {}
+        self._journal = self.folder / ".marks.journal"
+        self.record.marks |= read_journal(self._journal)
+        self.adjustments = self.record.adjustments
+        self._unsaved = 0  # the marks that only the journal has
         self._columns: list[str] = []
         if self._is_edited():
             raise ValueError(
                 f"{path} was edited, or not written by this command, so it is left as it is; "
-                "move it away, or give --csv another name"
+                "move it away, or give --csv another name. To change a mark, use --adjust"
             )
 
     @property
@@ -48,27 +54,48 @@ class Marksheet:
         """The most that a student can score."""
         return round(sum(self.points.values()), 9)
 
+    def score(self, key: str) -> float | None:
+        """A student's mark: as adjusted, or else as the tests gave it."""
+        adjustment = self._adjustment(key)
+        return adjustment.score if adjustment else self.marks[key].score
+
     def begin(
         self, download: Download, points: dict[str, float], fingerprints: dict[str, str]
     ) -> None:
         """Name the students and the tests, and keep the earlier marks of all that is unchanged."""
         self.points, self.record.layout = points, download.layout
         self.entries = {entry.key: entry for entry in download.entries}
+        for student, adjustment in self.adjustments.items():
+            if adjustment.score > self.out_of:
+                raise ValueError(
+                    f"{student} is adjusted to {adjustment.score:g}, but the tests are out of "
+                    f"{self.out_of:g}; mend that in the file of --adjust"
+                )
         self._columns = [
             name for name in _OPTIONAL_COLUMNS if any(getattr(e, name) for e in download.entries)
         ]
         for key, mark in self.record.marks.items():
             is_current = mark.score is not None and mark.fingerprint == fingerprints.get(key)
             if is_current and self._feedback_file(key).exists():
-                self.marks[key], self._rows[key] = mark, self._row(key, mark)
+                self.marks[key] = mark
+                self._readjust(key)
         self._save()
 
     def add(self, key: str, mark: Mark) -> None:
         """Save one student's mark and feedback."""
-        write_whole(self._feedback_file(key), self._feedback(mark).encode())
+        text = feedback(mark, self.out_of, self._adjustment(key))
+        write_whole(self._feedback_file(key), text.encode())
         self.marks[key] = self.record.marks[key] = mark
-        self._rows[key] = self._row(key, mark)
-        self._save()
+        self._unsaved += 1
+        append_to_journal(self._journal, key, mark)
+        # Saving all whenever they have doubled keeps the total in step with the class's size.
+        if 2 * self._unsaved >= len(self.record.marks):
+            self._save()
+
+    def finish(self) -> None:
+        """Bring the CSV file and the record up to date."""
+        if self._unsaved:
+            self._save()
 
     def zip_feedback(self, path: Path) -> list[str]:
         """Zip the feedback files, and return the students for whom their system takes none."""
@@ -83,6 +110,16 @@ class Marksheet:
                     left_out.append(entry.student)
         write_whole(path, content.getvalue())
         return left_out
+
+    def _adjustment(self, key: str) -> Adjustment | None:
+        return self.adjustments.get(self.entries[key].student)
+
+    def _readjust(self, key: str) -> None:
+        file = self._feedback_file(key)
+        old = file.read_bytes().decode(errors="surrogateescape")
+        new = readjusted(old, self.marks[key], self.out_of, self._adjustment(key))
+        if new != old:
+            write_whole(file, new.encode(errors="surrogateescape"))
 
     def _feedback_file(self, key: str) -> Path:
         name = _NOT_IN_A_FILE_NAME.sub("_", key)
@@ -101,32 +138,55 @@ class Marksheet:
         text = io.StringIO()
         tasks = map(_cell, self.points)
         heading = ["student", *self._columns, "file", "score", "out_of", *tasks, "note"]
-        csv.writer(text).writerows([heading, *(row for _, row in sorted(self._rows.items()))])
+        csv.writer(text).writerows([heading, *map(self._row, sorted(self.marks))])
         table = text.getvalue().encode("utf-8-sig")  # without the mark, Excel garbles accents
         # The record knows the old table too, in case the run ends between these two writes.
         old = [self.csv.read_bytes()] if self.csv.exists() else []
         self.record.csv_checksums = [checksum(data) for data in (*old, table)]
+        self.record.adjustments = self.adjustments
         write_whole(self.folder / ".marks.json", self.record.to_bytes())
+        self._journal.unlink(missing_ok=True)
         write_whole(self.csv, table)
+        self._unsaved = 0
 
-    def _row(self, key: str, mark: Mark) -> list[str]:
-        entry, scores = self.entries[key], {test.name: test.score for test in mark.tests}
+    def _row(self, key: str) -> list[str]:
+        entry, mark = self.entries[key], self.marks[key]
+        scores = {test.name: test.score for test in mark.tests}
         texts = [entry.student, *(getattr(entry, name) for name in self._columns), mark.file]
-        numbers = [mark.score, self.out_of, *map(scores.get, self.points)]
+        numbers = [self.score(key), self.out_of, *map(scores.get, self.points)]
         words = ["" if number is None else f"{number:g}" for number in numbers]
-        return [*map(_cell, texts), *words, _cell(mark.note)]
+        note = f"{adjustment_note(mark, self._adjustment(key))} {mark.note}".strip()
+        return [*map(_cell, texts), *words, _cell(note)]
 
-    def _feedback(self, mark: Mark) -> str:
-        result = "not marked" if mark.score is None else f"{mark.score:g} / {self.out_of:g}"
-        parts = [printable(f"{mark.file or mark.student}: {result}"), mark.note]
-        hidden = [test for test in mark.tests if test.visibility == "hidden"]
-        for test in mark.tests:
-            if test not in hidden:
-                lines = [f"{test.name}: {test.score:g} / {test.max_score:g}"]
-                parts.append("\n    ".join(lines + test.output.splitlines()))
-        if worth := sum(test.max_score for test in hidden):
-            parts.append(f"Hidden tests: {sum(test.score for test in hidden):g} / {worth:g}")
-        return "\n\n".join(filter(None, parts)) + "\n"
+
+@contextlib.contextmanager
+def open_marksheet(path: Path) -> Iterator[Marksheet]:
+    """The marks of a CSV file, which no other run may open meanwhile."""
+    if path.is_dir():
+        raise ValueError(f"--csv needs a file's name, but {path} is a folder")
+    lock = _feedback_folder(path) / ".lock"
+    made = [folder for folder in lock.parents if not folder.exists()]
+    lock.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        held = filelock.FileLock(lock).acquire(timeout=0)
+    except filelock.Timeout:
+        raise ValueError(
+            f"another `splitgame grade` is marking into {path}; wait until it ends, or give "
+            "--csv another name"
+        ) from None
+    try:
+        with held:
+            yield Marksheet(path)
+    finally:
+        with contextlib.suppress(OSError):  # a run that marked nothing leaves nothing
+            if made and not lock.with_name(".marks.json").exists():
+                lock.unlink(missing_ok=True)
+                for folder in made:
+                    folder.rmdir()
+
+
+def _feedback_folder(path: Path) -> Path:
+    return path.with_name(f"{path.stem}_feedback")
 
 
 def _cell(text: str) -> str:

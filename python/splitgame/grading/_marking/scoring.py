@@ -4,10 +4,12 @@ import json
 import math
 import os
 import shlex
+import sys
 import traceback
 from collections import Counter
 from collections.abc import Generator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -15,9 +17,13 @@ from typing import Any
 import pytest
 
 from ..._base.text import listed, show
+from .._assignments.handout import is_held_back
 from .._runner import feedback
 from .._runner.feedback import SetupError, cause_of, printable, share_of
 from .._runner.work import Language, Work
+from .confining import CONFINEMENT
+from .feedback_text import without_parameters
+from .files import write_whole
 from .record import Result, Task
 
 _VISIBILITIES = ("visible", "hidden", "after_due_date", "after_published")
@@ -50,6 +56,9 @@ class Scoring:
         if results and results.is_dir():
             raise pytest.UsageError(f"--gradescope needs a file's name, but {results} is a folder")
         self._results = results
+        # Or pytest leaves each test's inputs and answers beside it, in __pycache__.
+        config.add_cleanup(partial(setattr, sys, "dont_write_bytecode", sys.dont_write_bytecode))
+        sys.dont_write_bytecode = True
         self.work: Work | None = None
         self.begin(config, submission)
 
@@ -58,7 +67,12 @@ class Scoring:
         self.pytest_unconfigure()
         if submission:
             guess_names, languages = config.getini("splitgame_guess_names"), _languages(config)
-            self.work = Work(submission, guess_names=guess_names, languages=languages)
+            self.work = Work(
+                submission,
+                confinement=config.stash[CONFINEMENT],
+                guess_names=guess_names,
+                languages=languages,
+            )
         self._plan: dict[str, dict[str, Any]] = {}  # each test's name, points and visibility
         self._is_plan_sent = False
         self._calls_before = 0
@@ -81,11 +95,17 @@ class Scoring:
         """Count every test in the total, even one that is never reached."""
         names = [item.nodeid.partition("::")[2].removeprefix("test_") for item in session.items]
         uses = Counter(names)
+        try:
+            held_back = {path for path in {i.path for i in session.items} if is_held_back(path)}
+        except ValueError as error:
+            raise pytest.UsageError(str(error)) from None
         for item, name in zip(session.items, names, strict=True):
             self._plan[item.nodeid] = {
                 "name": name if uses[name] == 1 else item.nodeid,
                 "points": _points(item),
                 "visibility": _visibility(item),
+                "is_held_back": item.path in held_back
+                and not item.get_closest_marker("visibility"),
             }
 
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
@@ -141,8 +161,7 @@ class Scoring:
             if self._results and result.errors:
                 self._results.unlink(missing_ok=True)
             elif self._results:
-                self._results.parent.mkdir(parents=True, exist_ok=True)
-                self._results.write_text(_for_gradescope(result), encoding="utf-8")
+                write_whole(self._results, _for_gradescope(result).encode())
         except OSError as error:
             self._errors.append(f"ERROR: {self._results} could not be written: {error.strerror}")
             session.exitstatus = pytest.ExitCode.USAGE_ERROR
@@ -170,17 +189,19 @@ class Scoring:
         if self.work:
             self.work.close()
 
-    def _task(self, node: str, name: str, points: float, visibility: str) -> Task:
+    def _task(
+        self, node: str, name: str, points: float, visibility: str, is_held_back: bool
+    ) -> Task:
         news, ran = self._news.get(node, []), node in self._called
         complaints = [each.complaint for each in news if each.complaint]
         if ran and not complaints:
-            return Task(name, points, points, visibility=visibility)
+            return Task(name, points, points, visibility=visibility, is_held_back=is_held_back)
         share = min(each.share for each in news) if ran else 0
         # Rounded down, so that work with a mistake never gets all the points.
         score = math.floor(round(100 * points * share, 9)) / 100 or 0
         cause = next((each.cause for each in news if each.cause), "")
         output = "\n".join(complaints) or "Not run."
-        return Task(name, score, points, output, "failed", visibility, cause)
+        return Task(name, score, points, output, "failed", visibility, cause, is_held_back)
 
     def _is_at_fault(self, item: pytest.Item, error: BaseException) -> bool:
         """Whether a test would fail so whatever the student had handed in."""
@@ -200,7 +221,11 @@ def _is_typo(item: pytest.Item, error: BaseException) -> bool:
 
 
 def _for_gradescope(result: Result) -> str:
-    tests = [{k: v for k, v in vars(test).items() if k != "cause"} for test in result.tests]
+    tests = []
+    for test in result.tests:
+        if test.is_held_back:
+            test = replace(test, name=without_parameters(test.name), output="")
+        tests.append({k: v for k, v in vars(test).items() if k not in ("cause", "is_held_back")})
     # Gradescope reads the first of these as HTML unless it is told otherwise.
     formats = dict.fromkeys(("output_format", "test_output_format", "test_name_format"), "text")
     output = "\n".join(filter(None, [result.unclear, *result.notes]))

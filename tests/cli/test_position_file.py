@@ -221,10 +221,9 @@ def test_the_answers_in_a_tables_csv_are_not_piles(kind, game, sizes, columns, t
 @pytest.mark.parametrize(
     "top",
     [
-        "", "a,b,c",
+        "a,b,c", "n,m,k",
         "x1,x2,x3", "heap 1,heap 2,heap 3", "heapA,heapB,heapC", "pile_a,pile_b,pile_c",
-        "first,second,third", "1st pile,2nd pile,3rd pile", "# my positions", "# a,b,c", "# a b c",
-        "Positions for Monday's class",
+        "first,second,third", "1st pile,2nd pile,3rd pile", "# a,b,c", "# a b c",
     ],
 )  # fmt: skip
 def test_a_first_heap_may_count_up_under_a_heading_like_its_neighbours(top):
@@ -237,8 +236,49 @@ def test_there_is_no_doubt_about_a_games_own_piles_or_about_single_numbers():
     assert read("1\n5\n1\n6\n", Nim()) == [(1,), (5,), (1,), (6,)]
 
 
-def test_an_unheaded_column_that_counts_up_is_not_taken_silently():
-    assert "counts up" in position_file.read(b"1 3 4\n2 7 7\n3 0 1", Nim()).notes[0]
+@pytest.mark.parametrize("start", [0, 1, 11])
+@pytest.mark.parametrize(
+    "top",
+    ["", "# my positions", "Positions for Monday's class", "Q,x,y", "n,a,b", "i x1 x2", "A,b,c"],
+)
+def test_a_column_that_counts_up_under_no_heaps_heading_must_be_declared(top, start):
+    text = f"{top}\n{start},3,4\n{start + 1},7,7\n{start + 2},0,1\n"
+    with pytest.raises(ValueError, match="--columns 2-, or 1- for all"):
+        read(text, Nim())
+    assert read(text, Nim(), columns="2-") == [(3, 4), (7, 7), (0, 1)]
+    assert read(text, Nim(), columns="1-")[0] == (start, 3, 4)
+
+
+@pytest.mark.parametrize("top", ["", "n,m\n"])
+@pytest.mark.parametrize(
+    "row",
+    ["#N/A,#N/A", "#N/A", "#DIV/0!,#REF!", "#NV;#NV", "#¡VALOR!;3", "NaN,NaN", "NA NA", "#Н/Д"],
+)
+def test_a_first_row_that_lacks_its_numbers_is_not_dropped(row, top):
+    text, line = f"{top}{row}\n{rows('{},{}')}", 1 + bool(top)
+    with pytest.raises(ValueError, match=f"line {line}: .* not a whole .* --skip-lines {line}"):
+        read(text)
+    assert read(text, skip_lines=str(line)) == CLEAN
+
+
+@pytest.mark.parametrize("lines", ["0", "9", "a", "1,"])
+def test_lines_that_the_file_lacks_cannot_be_skipped(lines):
+    with pytest.raises(ValueError, match="--skip-lines takes numbers of its lines"):
+        read("8 1\n", skip_lines=lines)
+
+
+@pytest.mark.parametrize("first", [(3, 2), (2, 3)])
+def test_a_first_line_that_may_count_cases_and_heaps_must_be_declared(first):
+    text, cases = "{} {}\n5 2 3\n1 2 4\n".format(*first), [(5, 2, 3), (1, 2, 4)]
+    with pytest.raises(ValueError, match=r"line 1: .* --no-case-count or --case-count"):
+        read(text, Nim())
+    assert read(text, Nim(), case_count=True) == cases
+    assert read(text, Nim(), case_count=False) == [first, *cases]
+    assert read(text + "4 4\n", Nim()) == [first, *cases, (4, 4)]
+
+
+def test_a_first_line_as_long_as_the_rest_is_a_position():
+    assert read("2 2\n5 1\n4 4\n", Nim()) == [(2, 2), (5, 1), (4, 4)]
 
 
 def test_named_columns_are_read_in_the_order_given_whatever_stands_beside_them():

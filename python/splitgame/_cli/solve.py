@@ -16,7 +16,7 @@ from . import position_file
 from .options import add_game_options, chosen_game, number
 
 _BATCH = 4096
-_FILE_OPTIONS = ("case_count", "heap_counts", "columns")
+_FILE_OPTIONS = ("case_count", "heap_counts", "columns", "skip_lines")
 # A line of play is cut once it has this many moves, or its positions this many piles.
 _MOST_MOVES, _MOST_PILES = 100_000, 1_000_000
 
@@ -38,6 +38,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument(
         "--columns", metavar="C", help="the columns of the piles, such as a,b or 2,3 or 2-"
+    )
+    parser.add_argument(
+        "--skip-lines", metavar="L", help="the lines that are no positions, such as 2 or 1,2"
     )
     add_game_options(parser)
 

@@ -8,7 +8,7 @@ from ..._base.decoding import decoded
 from ..._base.text import show
 from ..._game import Game, shape_of
 from ..._model.shape import Shape
-from .cells import COMMENT, NUMBER, cells_of, is_heading, pile_in
+from .cells import NUMBER, cells_of, is_comment, is_heading, lacks_numbers, pile_in
 from .columns import Columns, Heading, check_columns
 from .counts import Positions, without_counts
 
@@ -47,7 +47,7 @@ class _Reader:
         if self._columns and not self._columns.is_located:
             self._columns.locate(cells, line)
             return None
-        if COMMENT.match(line):
+        if is_comment(line, cells):
             if not begun and not self._above:
                 self.heading = Heading(cells, line)
             return None
@@ -74,11 +74,11 @@ class _Reader:
         self.numbered_with_points &= cells[indent].endswith(".") and not cells[-1].endswith(".")
         return cells[self._indent :]
 
-    def read(self, text: str) -> None:
+    def read(self, rows: list[str]) -> None:
         """Find the numbers of every line."""
         positions, lines = self.found.positions, self.found.lines
         as_before = _PLAIN_PAIRS[0].fullmatch
-        for number, line in enumerate(text.split("\n"), 1):
+        for number, line in enumerate(rows, 1):
             if self.is_flush and (pair := as_before(line)):
                 positions.append((int(pair[1]), int(pair[2])))
                 lines.append(number)
@@ -90,6 +90,8 @@ class _Reader:
             except ValueError as error:
                 several = self._above and not self._columns and "not a whole" in str(error)
                 mend = "; to read only some columns, give --columns" if several else ""
+                if lacks_numbers(cells_of(line)):
+                    mend = f"; mend it, or if it is no position, give --skip-lines {number}"
                 raise ValueError(f"line {number}: {error}{mend}") from None
             if piles is not None:
                 positions.append(piles)
@@ -103,6 +105,7 @@ def read(
     case_count: bool | None = None,
     heap_counts: bool | None = None,
     columns: str | None = None,
+    skip_lines: str | None = None,
 ) -> Positions:
     """Every position in a file, or a ValueError with a bad line's number and its cause."""
     if data.startswith(_WORKBOOKS):
@@ -114,7 +117,7 @@ def read(
         )
     chosen = None if columns is None else Columns(columns)
     reader, shape = _Reader(chosen), shape_of(game)
-    reader.read(text)
+    reader.read(_without(skip_lines, text.split("\n")))
     if chosen:
         chosen.require_located()
         if case_count is None and not reader.opens_with_one_cell:
@@ -126,6 +129,17 @@ def read(
         check_columns(found, reader.heading, shape, reader.numbered_with_points)
     _check_positions(found, shape, has_columns=bool(chosen))
     return found
+
+
+def _without(numbers: str | None, lines: list[str]) -> list[str]:
+    """The lines, with those that `--skip-lines` names made blank."""
+    for number in () if numbers is None else numbers.split(","):
+        if not (re.fullmatch(" *[0-9]{1,9} *", number) and 1 <= int(number) <= len(lines)):
+            raise ValueError(
+                f"--skip-lines takes numbers of its lines, such as 2 or 1,2; not {show(numbers)}"
+            )
+        lines[int(number) - 1] = ""
+    return lines
 
 
 def _check_positions(found: Positions, shape: Shape, *, has_columns: bool) -> None:

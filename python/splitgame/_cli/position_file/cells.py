@@ -8,9 +8,9 @@ from ..._base.text import from_digits, show
 NUMBER = re.compile(r"([+-]?)([0-9]+)(?:([.,])([0-9]*))?")
 _WORD = r"[^\W\d_]{3,}"
 _BRACKETED = re.compile(r"\((.*)\)|\[(.*)\]|\{(.*)\}")
-# A spreadsheet's errors, such as #REF! and #N/A, are no comments.
-COMMENT = re.compile(r"\s*(#(?![A-Z/0-9]+[!?]|N/A)|```)")
-_MISSING = {"nan", "inf", "infinity", "none", "null", "true", "false"}
+# A spreadsheet's errors in any language, such as #REF!, #N/A and #NV.
+_ERROR = re.compile(r"#[¡¿]?[^\Wa-z]+(/0)?[!?]|#[^\Wa-z]/[^\Wa-z]|#NV|Err:\d+")
+_MISSING = {"nan", "na", "n/a", "<na>", "inf", "infinity", "none", "null", "true", "false"}
 _SPREADSHEET_DIGITS = 15
 
 
@@ -57,8 +57,21 @@ def pile_in(cell: str) -> int:
     return from_digits(sign + whole)
 
 
+def is_comment(line: str, cells: list[str]) -> bool:
+    """Whether a line opens with a # that is no spreadsheet's, or fences a block of Markdown."""
+    return line.lstrip().startswith(("#", "```")) and not lacks_numbers(cells[:1])
+
+
+def lacks_numbers(cells: list[str]) -> bool:
+    """Whether a row holds what a program writes where it has no number."""
+    missing = all(cell.lower() in _MISSING for cell in cells if cell)
+    return any(map(_ERROR.fullmatch, cells)) or (missing and any(cells))
+
+
 def is_heading(cells: list[str], above: list[str]) -> bool:
     """Whether a line above the positions is words, rather than a position with a slip in it."""
+    if lacks_numbers(cells):
+        return False
     text = " ".join(cells).strip()
     if not any(re.fullmatch(r"[-+0-9.,eE()\[\] ]*[0-9][)\] ]*", cell) for cell in cells):
         if re.match(r"\W*\d", text):  # "1st pile" is words, and "8x1" is not

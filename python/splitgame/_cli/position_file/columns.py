@@ -99,8 +99,6 @@ def check_columns(found: Positions, heading: Heading, shape: Shape, with_points:
             f"line {found.lines[0]}: {doubt}; say which columns are the piles, by headings or "
             f"numbers, as in --columns {heading.indent + 2}-, or {heading.indent + 1}- for all"
         )
-    if not names and not shape.piles and len(rows) > 2 and _numbers_rows(rows, 0):
-        found.notes.append("the first column counts up, and is taken for a heap; see --columns")
 
 
 def _names(heading: Heading, width: int) -> list[str]:
@@ -126,6 +124,12 @@ def _is_alike(names: list[str]) -> bool:
     return len(names) > 1 and len(set(map(_stem, names))) == 1
 
 
+def _is_another_letter(first: str, second: str) -> bool:
+    """Whether a heading is a letter that the next does not go on from, as in Q,x but not a,b."""
+    is_letter = re.fullmatch(r"[^\W\d_][0-9]*\.?", first)
+    return bool(is_letter) and abs(ord(first[0]) - ord(second[:1] or " ")) > 1
+
+
 def _numbers_rows(rows: list[Position], column: int) -> bool:
     """Whether a column counts up from 0 or 1; or, over three rows or more, from anywhere."""
     if any(len(row) <= column for row in rows):
@@ -139,6 +143,9 @@ def _doubt(rows: list[Position], names: list[str], with_points: bool) -> str:
     """Why some column may not be a pile, or ""."""
     if with_points and _numbers_rows(rows, 0):
         return "the first column may number the rows"
+    if not names:
+        is_likely = len(rows) > 2 and _numbers_rows(rows, 0)
+        return "the first column counts up, and may number the rows" * is_likely
     if _is_alike(names) and all(len(row) == len(names) + 1 for row in rows):
         return "the first column has no heading, and may number the rows" * _numbers_rows(rows, 0)
     stems = Counter(map(_stem, names))
@@ -148,7 +155,8 @@ def _doubt(rows: list[Position], names: list[str], with_points: bool) -> str:
             return f"the column {show(name)} holds a table's answers"
     for column, name in enumerate(names if fits else names[:1]):
         place = f"the column {show(name)}" if column else "the first column"
-        if stems[_stem(name)] == 1 and _numbers_rows(rows, column):
+        is_apart = stems[_stem(name)] == 1 or (not column and _is_another_letter(*names[:2]))
+        if is_apart and _numbers_rows(rows, column):
             return f"{place} counts up, and may number the rows"
         if stems[_stem(name)] == 1 and fits and max(stems.values()) > 1:
             return f"{place} is headed unlike the piles beside it"

@@ -103,9 +103,22 @@ def _shown(row: Position) -> str:
     return show(row[0] if len(row) == 1 else row)
 
 
+def _counts_both(rows: list[Position]) -> bool:
+    """Whether the first row has the number of the others and their length, in either order."""
+    return sorted(rows[0]) == sorted([len(rows) - 1, *set(map(len, rows[1:]))])
+
+
 def _opens_with_count(found: Positions, shape: Shape, declared: bool | None) -> bool:
     first, rest = found.positions[0], len(found.positions) - 1
     matches = first == (rest,)
+    if len(first) == 2 and declared is not False and _counts_both(found.positions):
+        if declared:
+            return True
+        if len(found.positions[1]) > 2:
+            raise ValueError(
+                f"{show(first)} may be a position, or may count the cases and their "
+                f"{shape.noun}s; say which with --no-case-count or --case-count"
+            )
     if declared is None and len(first) == 1 and shape.piles in (None, 1):
         if matches and rest and all(len(piles) > 1 for piles in found.positions[1:]):
             found.notes.append(f"line {found.lines[0]} is taken for the count of cases")

@@ -21,7 +21,7 @@ from splitgame import (
 def test_a_board_is_small_and_the_same_each_time():
     html = board(SplitGame(), (8, 12))._repr_html_()
     assert html == board(SplitGame(), [8, 12])._repr_html_()
-    assert len(html.encode()) < 35_000
+    assert len(html.encode()) < 50_000
 
 
 def test_a_saved_page_holds_the_board_and_refers_to_nothing_else(tmp_path):

@@ -4,7 +4,6 @@ import functools
 import hashlib
 import json
 import os
-import re
 from dataclasses import dataclass
 from html import escape
 from importlib import resources
@@ -66,19 +65,7 @@ def write_page(path: str | os.PathLike[str], title: str, element: str) -> None:
 
 @functools.cache
 def _file(package: str, name: str) -> str:
-    """A file without its layout and comments, since each page in a notebook holds it.
-
-    So a comment has its line to itself, a statement ends in a semicolon, and no string in a script
-    has " = ".
-    """
-    text = resources.files(package).joinpath(name).read_text(encoding="utf-8")
-    lines = (line.strip() for line in text.splitlines())
-    kept = (line for line in lines if not re.fullmatch(r"|//.*|/\*.*\*/|<!--.*-->", line))
-    if name.endswith(".js"):
-        return re.sub(r"(?<=[{};,])\n| ([=!]==|=>?) ", r"\1", "\n".join(kept))
-    if name.endswith(".css"):
-        return re.sub(r"(?<=[{}:;,]) | (?=[{}])", "", "".join(kept))
-    return "".join(kept)
+    return resources.files(package).joinpath(name).read_text(encoding="utf-8").rstrip()
 
 
 def _filled(package: str, template: str, /, **markup: str) -> str:

@@ -18,6 +18,7 @@ PARTS = (
     "maps",
     "pages",
     "marking",
+    "saving_marks",
 )
 
 parser = argparse.ArgumentParser(prog="python benchmarks")

@@ -35,9 +35,10 @@ BLACKBOARD = """\
 def fill(tmp_path):
     """Fills an export, and returns the filled text and what was said."""
 
-    def run(export, layout, scores, column=None, encoding="utf-8"):
+    def run(export, layout, scores, column=None, encoding="utf-8", names=None):
         (path := tmp_path / "export.csv").write_bytes(export.encode(encoding))
-        download = Download(layout, [Entry(key, key.rstrip("+")) for key in scores], [], layout)
+        entries = [Entry(key, key.rstrip("+"), name=(names or {}).get(key, "")) for key in scores]
+        download = Download(layout, entries, [], layout)
         gradebook = Gradebook(path, column, download)
         sheet = Marksheet(tmp_path / "marks.csv")
         sheet.points, sheet.entries = {"task": 10}, {e.key: e for e in download.entries}
@@ -102,6 +103,112 @@ def test_marks_are_scaled_and_written_as_the_site_writes_numbers(fill):
 
 
 @pytest.mark.parametrize(
+    ("old", "remark"),
+    [
+        ("B+", "An earlier grade is replaced: 11"),
+        ("N/A", "not being open to grading: 11"),
+        ("7.00", ""),
+    ],
+)
+def test_any_grade_that_is_replaced_is_listed(old, remark, fill):
+    filled, said = fill(CANVAS.format(old, ""), "canvas", {"11": 7, "12": 1}, "55")
+    assert filled == CANVAS.format(old if old == "N/A" else 7, 1)
+    assert said.endswith(remark or "ready to import.")
+
+
+def test_canvas_gets_its_own_order_back_and_marks_out_of_its_own_points(fill):
+    export = (
+        'Week 3\n,Lab (5),Section,ID,Student\n,"1.500,00",,,  Points Possible\n,,A,11.0,"Lee, Z"\n'
+    )
+    filled, _ = fill(export, "canvas", {"11": 10})
+    assert filled == (
+        'Student,ID,Section,Lab (5)\n  Points Possible,,,"1.500,00"\n"Lee, Z",11.0,A,1500\n'
+    )
+
+
+def test_a_blackboard_title_may_say_up_to_and_have_brackets(fill):
+    export = BLACKBOARD.replace("Lab [Total Pts: 10", "Piles up to 30 [2] [Total Pts: 20")
+    assert fill(export.format("", ""), "blackboard", {"11": 5, "12": 1})[0] == export.format(10, 2)
+
+
+# Groups 12 and 13 have the numbers of participants who are in the other.
+TEAMS = {"12": "Team A B", "13": "Herons amp; Co"}
+MEMBERS = {11: "Team A_B", 12: "Herons & Co", 13: "Team A_B", 14: "Herons & Co", 15: "Idle"}
+
+
+@pytest.mark.parametrize(
+    ("headings", "row"),
+    [
+        ("Identifier,Full name,Status,Group,Grade,Maximum grade", "Participant {},S,x,{},{},10.00"),
+        ("Bestwertung,Gruppe,ID,Bewertung", '"10,00",{1},Teilnehmer/in{0},{2}'),
+        (
+            "Identifiant,Nom,Statut,Groupe,Note,Note maximale,Modifiable",
+            "Participant{},S,x,{},{},10,Oui",
+        ),
+        ("ID,状態,グループ,評定者,評点,最大評点", "参加者{},x,{},T,{},10.00"),
+    ],
+    ids=["English", "German and moved", "French", "Japanese and blind"],
+)
+def test_each_member_of_a_moodle_group_gets_its_mark(headings, row, fill):
+    def export(grades):
+        lines = (row.format(n, group, grades.get(n, "")) for n, group in MEMBERS.items())
+        return "\n".join([headings, *lines])
+
+    filled, said = fill(export({}), "moodle", {"12": 10, "13": 0}, names=TEAMS)
+    assert filled == export({11: 10, 12: 0, 13: 10, 14: 0})
+    assert said.endswith("In the gradebook only: 15")
+
+
+def test_an_older_moodle_gives_each_member_a_copy(fill):
+    export = "Identifier,Group,Grade,Maximum grade\nParticipant 11,A,{},10\nParticipant 12,B,{},10"
+    names = {"11": "A-Student One", "12": "B-Student Two"}
+    filled, _ = fill(export.format("", ""), "moodle", {"11": 1, "12": 2}, names=names)
+    assert filled == export.format(1, 2)
+
+
+def test_groups_are_never_taken_for_participants(fill):
+    with pytest.raises(ValueError, match=r'participant 12 .* not called Team A B.*column "Group"'):
+        fill(MOODLE.format("", ""), "moodle", {"12": 10, "13": 0}, names=TEAMS)
+    export = "Identifier,Group,Grade,Maximum grade\nP 1,Team A_B,,10\nP 2,Team A B,,10"
+    with pytest.raises(ValueError, match="have one name in a download"):
+        fill(export, "moodle", {"12": 10}, names=TEAMS)
+
+
+def test_a_worksheet_in_any_language_has_its_grade_before_its_maximum(fill):
+    export = "Identificador,Nombre,Número,Estado,Calificación,Máxima,Cambiable\n"
+    export += (
+        "Participante11,Student A,77,Enviado,{},20,Sí\nParticipante12,Student B,78,Enviado,{},20,Sí"
+    )
+    names = {"11": "Student A", "12": "Student B"}
+    filled, _ = fill(export.format(20, 20), "moodle", {"11": 1, "12": 2}, names=names)
+    assert filled == export.format(2, 4)
+    with pytest.raises(ValueError, match="row 2 has no maximum grade"):
+        fill(export.format("", "").replace(",20,", ",A B C,"), "moodle", {"11": 1}, "calificación")
+
+
+def test_a_canvas_group_is_filled_in_where_a_column_names_its_members(fill):
+    export = "Student,ID,Section,Group,Lab (5)\nPoints Possible,,,,10\n"
+    export += '"A, S",11,Team 1,Team 1,{}\n"B, S",12,Team 1,Team 1,{}\n"C, S",13,Team 1,,{}\n'
+    blank, marks, names = export.format("", "", ""), {"11": 8, "13": 2}, {"11": "team1", "13": "sc"}
+    filled, said = fill(blank, "canvas", marks, names=names)
+    assert (filled, said[-16:]) == (export.format(8, 8, 2), "ready to import.")
+    filled, said = fill(blank.replace("Group", "Notes"), "canvas", marks, names=names)
+    assert filled == export.format(8, "", 2).replace("Group", "Notes")
+    assert "The work of team1 is filled in for one student each" in said
+
+
+def test_digits_that_end_a_name_in_a_canvas_quiz_are_not_the_id(fill):
+    export = 'Student,ID,Lab (5)\nPoints Possible,,10\n"A, S",741,\n"B, Student7",41,{}\n'
+    filled, _ = fill(export.format(""), "canvas", {"741": 9}, names={"741": "b_student"})
+    assert filled == export.format(9)
+
+
+def test_anonymous_work_on_canvas_is_explained(fill):
+    with pytest.raises(ValueError, match=r"graded anonymously, and .* not say who anon_x7Qk2 is"):
+        fill(CANVAS, "canvas", {"anon_x7Qk2": 1}, "55")
+
+
+@pytest.mark.parametrize(
     ("export", "layout", "column", "words"),
     [
         (CANVAS, "canvas", None, r'several columns .* "Quiz \(54\)" and "Lab, 1 \(55\)"'),
@@ -112,8 +219,12 @@ def test_marks_are_scaled_and_written_as_the_site_writes_numbers(fill):
         (MOODLE.replace('"Maximum Grade"', "Scale"), "moodle", None, "on a scale"),
         ("name,mark\nann,\n", "plain", None, "not a gradebook"),
         ("", "plain", None, "not a gradebook"),
+        (CANVAS.replace("Points Possible", ""), "canvas", "55", 'a row "Points Possible"'),
+        (BLACKBOARD.replace("[Total Pts: 10 Score]", "[2]"), "blackboard", None, "is out of"),
+        (CANVAS.replace('"Kim, Bo"', "Kim, Bo"), "canvas", "55", "row 5 has more cells"),
+        (CANVAS, "brightspace", "55", "a number that no gradebook has"),
     ],
-    ids=range(8),
+    ids=range(12),
 )
 def test_an_export_that_does_not_fit_is_refused(export, layout, column, words, fill):
     with pytest.raises(ValueError, match=words):

@@ -13,8 +13,8 @@ from .._runner.files import files_in, suffix_of
 from .._runner.source import read_code, read_source
 from .files import checksum, is_code
 
-# Honest answers agree up to about this many tokens: the parity rule with its line has 70 or so.
-_LEAST_TOKENS = 100
+# Honest answers agree up to about this many tokens: the parity rule with its line has 70 to 85.
+_LEAST_TOKENS = 90
 _PYTHON = (".py", ".ipynb")
 _DEFINITIONS = (ast.FunctionDef, ast.ClassDef)
 _NAME_FIELDS = ("id", "arg", "name", "attr")
@@ -36,9 +36,11 @@ class Copies:
         files = [file for file in tests.iterdir() if is_code(file.name) and file.is_file()]
         given = [file for file in files if re.match(r"test_|(starter|rules)\.", file.name)]
         self._given = {piece for file in given for piece in _pieces_in(file)}
-        answers = [_pieces_in(file) for file in files if file.stem.lower() == "solution"]
-        answers += [_python_pieces(ast.parse(model)) for model in models]
-        self._models = [digests for answer in answers if (digests := self._telling(answer))]
+        own = [self._telling(_pieces_in(file)) for file in files if file.stem == "solution"]
+        # Ours are written in a way of their own, so they tell even when they are short.
+        ours = [set(_python_pieces(ast.parse(model))) - self._given for model in models]
+        definitions = [{piece.digest for piece in each if piece.is_definition} for each in ours]
+        self._models = list(filter(None, own + definitions))
 
     def likeness(self, folder: Path) -> tuple[str, bool]:
         """What a student's code shares with its copies, or ""; and whether it holds a model."""

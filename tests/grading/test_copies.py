@@ -129,7 +129,14 @@ def test_names_comments_order_and_trials_make_no_difference_but_code_does():
 
 
 @pytest.mark.parametrize(
-    "files", [{"a.py": PARITY}, {"a.c": SHORT_C}, {"a.py": "def ("}, {"a.ipynb": "{"}, {"a.c": ""}]
+    "files",
+    [
+        {"a.py": PARITY, "test_old.py": SEARCH},
+        {"a.c": SHORT_C},
+        {"a.py": "def ("},
+        {"a.ipynb": "{"},
+        {"a.c": ""},
+    ],
 )
 def test_short_or_unreadable_code_is_like_nobodys(files):
     Path("task").mkdir()

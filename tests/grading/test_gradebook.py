@@ -160,7 +160,7 @@ def test_each_member_of_a_moodle_group_gets_its_mark(headings, row, fill):
 
 
 def test_an_older_moodle_gives_each_member_a_copy(fill):
-    export = "Identifier,Group,Grade,Maximum grade\nParticipant 11,A,{},10\nParticipant 12,B,{},10"
+    export = "Identifier,Full name,Group,Grade,Maximum grade\nP 11,One,A,{},10\nP 12,Two,B,{},10"
     names = {"11": "A-Student One", "12": "B-Student Two"}
     filled, _ = fill(export.format("", ""), "moodle", {"11": 1, "12": 2}, names=names)
     assert filled == export.format(1, 2)
@@ -222,9 +222,11 @@ def test_anonymous_work_on_canvas_is_explained(fill):
         (CANVAS.replace("Points Possible", ""), "canvas", "55", 'a row "Points Possible"'),
         (BLACKBOARD.replace("[Total Pts: 10 Score]", "[2]"), "blackboard", None, "is out of"),
         (CANVAS.replace('"Kim, Bo"', "Kim, Bo"), "canvas", "55", "row 5 has more cells"),
+        (CANVAS.replace("10.00", "1.5E+01"), "canvas", "55", "is out of"),
+        (CANVAS.replace("10.00", "1.000"), "canvas", "55", "decimals or thousands"),
         (CANVAS, "brightspace", "55", "a number that no gradebook has"),
     ],
-    ids=range(12),
+    ids=range(14),
 )
 def test_an_export_that_does_not_fit_is_refused(export, layout, column, words, fill):
     with pytest.raises(ValueError, match=words):

@@ -8,6 +8,7 @@ import pytest
 from course import ANYWHERE, WRONG, grade, save, save_zip, scores
 
 from splitgame._cli import main
+from splitgame.grading._assignments.handout import is_held_back
 
 TEST = """
 {}
@@ -81,6 +82,12 @@ def test_tests_that_are_held_back_are_cut_from_the_file_that_goes_out(capsys):
     save({"task/test_chips.py": "import pytest\npytestmark = pytest.mark.visibility('hidden')"})
     assert write() == 2
     assert "line 2 holds tests back" in capsys.readouterr().err
+
+
+def test_a_zip_above_the_assignment_is_not_its_handout():
+    save_zip("handout.zip", {"other.txt": ""})
+    assert is_held_back(Path("own/test_a.py").resolve(), Path().resolve())
+    assert not is_held_back(Path("own/test_a.py").resolve(), Path("own").resolve())
 
 
 def test_another_zip_of_that_name_is_kept(capsys):

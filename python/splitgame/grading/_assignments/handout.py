@@ -44,14 +44,14 @@ def handout(folder: Path, assignment: str, new: Mapping[str, bytes]) -> bytes:
     return content.getvalue()
 
 
-def is_held_back(test: Path) -> bool:
-    """Whether a file of tests is in an assignment whose handout lacks it."""
+def is_held_back(test: Path, top: Path) -> bool:
+    """Whether a file of tests is in an assignment whose handout lacks it, at or below `top`."""
     for folder in test.parents:
         if (path := folder / HANDOUT_NAME).is_file():
             with _opened(path) as archive:
                 name = f"/{test.relative_to(folder).as_posix()}"
                 return not any(f"/{member}".endswith(name) for member in archive.namelist())
-        if (folder / "handout.md").is_file():
+        if folder == top or (folder / "handout.md").is_file():
             break
     return False
 

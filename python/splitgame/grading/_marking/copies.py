@@ -44,7 +44,7 @@ class Copies:
 
     def likeness(self, folder: Path) -> tuple[str, bool]:
         """What a student's code shares with its copies, or ""; and whether it holds a model."""
-        files = (file for file in files_in(folder) if is_code(file.name))
+        files = (f for f in files_in(folder) if is_code(f.name) and not f.match("test_*.py"))
         pieces = [piece for file in files for piece in _pieces_in(file)]
         digests, telling = {piece.digest for piece in pieces}, self._telling(pieces)
         likeness = checksum(" ".join(sorted(telling)).encode())[:16] if telling else ""
@@ -89,9 +89,16 @@ def _python_pieces(module: ast.Module) -> list[Piece]:
     return pieces
 
 
-def _names_bound(node: ast.AST) -> Iterator[str]:
-    if isinstance(node, (*_DEFINITIONS, ast.arg)) or type(getattr(node, "ctx", None)) is ast.Store:
-        yield from (getattr(node, field) for field in _NAME_FIELDS if hasattr(node, field))
+def _names_bound(node: ast.AST) -> list[str]:
+    """The names that a node gives, with a point before one that may be an attribute."""
+    match node:
+        case ast.FunctionDef(name=name) | ast.ClassDef(name=name):
+            return [name, f".{name}"]
+        case ast.Name(id=name, ctx=ast.Store()) | ast.arg(arg=name):
+            return [name]
+        case ast.Attribute(attr=name, ctx=ast.Store()):
+            return [f".{name}"]
+    return []
 
 
 def _is_remark(node: object) -> bool:
@@ -108,8 +115,9 @@ def _words(node: object, own: set[str], numbers: dict[str, int]) -> Iterator[str
         yield f"{'' if isinstance(node, _NO_TOKEN) else '('}{type(node).__name__}"
         for field, value in ast.iter_fields(node):
             if field in _NAME_FIELDS and isinstance(value, str):
-                is_free = value in own or (field == "id" and not hasattr(builtins, value))
-                yield f"#{numbers.setdefault(value, len(numbers))}" if is_free else value
+                name = f".{value}" if field == "attr" else value
+                is_free = name in own or (field == "id" and not hasattr(builtins, name))
+                yield f"#{numbers.setdefault(name, len(numbers))}" if is_free else name
             elif field not in ("annotation", "returns", "kind"):
                 yield from _words(value, own, numbers)
     else:

@@ -96,7 +96,8 @@ class Scoring:
         names = [item.nodeid.partition("::")[2].removeprefix("test_") for item in session.items]
         uses = Counter(names)
         try:
-            held_back = {path for path in {i.path for i in session.items} if is_held_back(path)}
+            files = {item.path for item in session.items}
+            held_back = {file for file in files if is_held_back(file, session.config.rootpath)}
         except ValueError as error:
             raise pytest.UsageError(str(error)) from None
         for item, name in zip(session.items, names, strict=True):

@@ -59,7 +59,9 @@ def unzip(path: Path, folder: Path, most_bytes: int) -> dict[Path, str]:
 def _checked_name(path: Path, member: zipfile.ZipInfo) -> str:
     name = member.filename
     if not (name.isascii() or member.flag_bits & _NAME_IS_UTF8):
-        name = decoded(name.encode("cp437"))  # macOS sets no flag
+        name = decoded(
+            member.orig_filename.partition("\0")[0].encode("cp437")
+        )  # macOS sets no flag
     name = name.replace("\\", "/")
     if _OUTSIDE.match(name):
         raise ValueError(f"{path.name} holds {show(name)}, which lies outside its own folder")

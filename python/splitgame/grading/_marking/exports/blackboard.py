@@ -3,7 +3,7 @@
 import re
 
 from ..spreadsheet import Row
-from .export import Export, without_thousands
+from .export import Export, points_in
 
 _COLUMN = re.compile(r"(?P<title>.*?) *(\[[^\[:]*:(?P<points>[^\[]*)\])? *\|(?P<id>\d+)")
 
@@ -32,7 +32,8 @@ class Blackboard(Export):
     def maximum(self, row: Row) -> str:
         """The points in the heading."""
         match = _COLUMN.fullmatch(self.sheet.labels[self.column])
-        if points := without_thousands((match and match["points"]) or ""):
+        number = re.search(r"\d([\d.,\s'’]*\d)?", (match and match["points"]) or "")
+        if points := number and points_in(number[0]):
             return points
         raise ValueError(
             f'{self.sheet.path} does not say what "{self.sheet.heading(self.column)}" is out of, '

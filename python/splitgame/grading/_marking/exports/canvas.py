@@ -6,7 +6,7 @@ from functools import cached_property
 from ...._base.text import listed
 from ..layouts import Entry
 from ..spreadsheet import Row, label
-from .export import Export, Owners, matched, without_thousands
+from .export import Export, Owners, matched, points_in
 
 _COLUMN = re.compile(r"(?P<title>.*?) *\((?P<id>\d+)\)")
 _NAMES = ("student", "lastname", "firstname")
@@ -38,7 +38,7 @@ class Canvas(Export):
     @cached_property
     def _points(self) -> str:
         for row in self.rows:
-            if "points possible" in row.labels and (points := without_thousands(row(self.column))):
+            if "points possible" in row.labels and (points := points_in(row(self.column))):
                 return points
         raise ValueError(
             f'{self.sheet.path} does not say what "{self.sheet.heading(self.column)}" is out of, '

@@ -8,7 +8,7 @@ from typing import ClassVar
 
 from ...._base.text import listed, show
 from ..layouts import Entry
-from ..spreadsheet import Row, Spreadsheet, identifier, label
+from ..spreadsheet import Row, Spreadsheet, identifier, label, number_in
 
 Owners = dict[int, list[Entry]]  # the submissions of each row, by its number
 
@@ -87,8 +87,11 @@ def matched(
     return {number: named[form(cell)] for number, cell in cells.items() if form(cell) in named}
 
 
-def without_thousands(text: str) -> str:
-    """The first number in a text, for a system that may part its thousands; or ""."""
+def points_in(text: str) -> str:
+    """A maximum without the marks that part its thousands; "" if it is no number."""
+    if re.fullmatch(r"\d{1,3}\.\d{3}", text):
+        raise ValueError(
+            f"in the gradebook's maximum {text}, '.' may mark decimals or thousands; remove it"
+        )
     text = re.sub(r"(?<=\d)([,\s'’](?=\d{3}\b)|\.(?=\d{3}[.,]))", "", text)
-    number = re.search(r"\d+([.,]\d+)?", text)
-    return number[0] if number else ""
+    return "" if number_in(text) is None else text

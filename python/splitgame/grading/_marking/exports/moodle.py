@@ -95,10 +95,12 @@ class Moodle(Export):
                 )
         # Before Moodle 4.1 each member had a copy, as "Group-Full Name" with their own number.
         # Work that was added by hand has no name, and is taken to be that participant's.
-        for number, found in numbered.items():
-            start = _file_form(groups[number]) + "-"
-            if own := [e for e in found if not e.name or _file_form(e.name).startswith(start)]:
-                owners.setdefault(number, own)
+        teams = {entry.key for found in owners.values() for entry in found}
+        for row in rows:
+            words = _words(" ".join(row.cells[:place] + row.cells[place + 1 :]))
+            found = [entry for entry in numbered.get(row.number, ()) if entry.key not in teams]
+            if own := [entry for entry in found if not entry.name or _words(entry.name) & words]:
+                owners[row.number] = own
         return owners
 
     def _participants(self) -> list[Row]:

@@ -36,7 +36,12 @@ class Class(NamedTuple):
     hanging: int = 0
 
 
-CLASSES = (Class("chips", 200, inverted=50, hanging=5), Class("coins", 20), Class("sashimi", 20))
+CLASSES = (
+    Class("chips", 200, inverted=50, hanging=5),
+    Class("coins", 20),
+    Class("sashimi", 20),
+    Class("chips --program", 6),
+)
 
 
 def splitgame(python: str, *arguments: object) -> None:
@@ -65,10 +70,11 @@ def marking_time(python: str, kind: Class) -> float:
     """The seconds that one splitgame takes, with the tests that it generates itself."""
     with tempfile.TemporaryDirectory() as name:
         tests, submissions, marks = (Path(name, part) for part in ("tests", "class", "marks.csv"))
-        splitgame(python, "assignment", kind.assignment, tests, "--solution")
+        splitgame(python, "assignment", *kind.assignment.split(), tests, "--solution")
         expected = write_class(submissions, (tests / "solution.py").read_text("utf-8"), kind)
+        options = ["--unconfined"] * (python == sys.executable and sys.platform != "linux")
         start = time.perf_counter()
-        splitgame(python, "grade", tests, submissions, "--csv", marks, "--jobs", JOBS)
+        splitgame(python, "grade", tests, submissions, "--csv", marks, "--jobs", JOBS, *options)
         elapsed = time.perf_counter() - start
         with marks.open(encoding="utf-8-sig", newline="") as file:
             scores = Counter(student["score"] for student in csv.DictReader(file))

@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from course import ANYWHERE
 
 TESTS = """
 import pytest
@@ -28,7 +29,8 @@ def course(tmp_path):
     (tmp_path / "class").mkdir()
     (tmp_path / "class" / "conftest.py").write_text("raise SystemExit('a student ran this')")
     (tmp_path / "class" / "a.py").write_text("def double(n): return 2\ninput()")
-    return ["--ignore=class", "--submission", "class/a.py", "--gradescope", "out/results.json"]
+    files = ["--submission", "class/a.py", "--gradescope", "out/results.json"]
+    return ["--ignore=class", *files, *ANYWHERE]
 
 
 def test_points_add_up_in_the_summary_and_for_gradescope(course, run_pytest, tmp_path):

@@ -3,6 +3,7 @@
 import contextlib
 import functools
 import os
+import re
 import shutil
 import sys
 import tempfile
@@ -18,6 +19,8 @@ from .confinement import Confinement
 from .feedback import SetupError
 
 _HOME_VARIABLES = ("HOME", "PWD", "TMPDIR", "TMP", "TEMP", "USERPROFILE")
+_DRAWS = re.compile(r"(?:import|from) +(?:matplotlib|pylab|seaborn)")
+_LOCKS = re.compile(r"multiprocess|concurrent|joblib|sem_open|shm_open")
 
 
 class Box:
@@ -40,6 +43,7 @@ class Box:
         self.environment |= dict.fromkeys(_HOME_VARIABLES, str(self.home))
         self.environment |= dict.fromkeys(("USER", "LOGNAME", "USERNAME"), "student")
         self._tools: list[Path] = []
+        self._needs_locks = False
         self.home.mkdir()
         self.copy.mkdir()
         for name, original in files.items():
@@ -65,6 +69,15 @@ class Box:
         self._tools += resolved(toolchain.installations(words))
         return words
 
+    def provide_for(self, code: str) -> None:
+        """Add what only some code needs."""
+        self._needs_locks = bool(_LOCKS.search(code))
+        if _DRAWS.search(code):
+            (folder := self.home / ".matplotlib").mkdir()
+            self.environment["MPLCONFIGDIR"] = str(folder)
+            for file in toolchain.font_lists():
+                shutil.copyfile(file, folder / file.name)
+
     def seal(self) -> None:
         """Settle the rights of its processes."""
         method, hidden = self._confinement.method, self._confinement.hidden
@@ -80,7 +93,9 @@ class Box:
             tools = (*toolchain.folders(), *self._tools) if self._tools else ()
             rights = _reading((*self._confinement.readable, *tools), hidden)
             self.rights = rights._replace(
-                writable=writable, folders=[*rights.folders, str(self.root)]
+                writable=writable,
+                folders=[*rights.folders, str(self.root)],
+                locks=self._needs_locks,
             )
 
     def new_file(self) -> IO[bytes]:

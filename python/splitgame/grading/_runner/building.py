@@ -90,6 +90,7 @@ def build(file: Path, beside: list[Path], box: Box, language: Language | None) -
                 sources[name], main = text, name if other == file else main
     for name, text in sources.items():
         (folder / name).write_bytes(text.encode(errors="replace"))
+    box.provide_for("\n".join(sources.values()))
     alike = [name for name in sources if name.endswith(suffix)]
     if language:
         words = _as_told(language, main, alike, box)

@@ -1,6 +1,8 @@
 """Keeps a student's file loaded in a child, a statement at a time, and calls its functions."""
 
+import contextlib
 import copy
+import functools
 import itertools
 import sys
 import time
@@ -12,7 +14,7 @@ from .box import Box
 from .child import Child
 from .confinement import Confinement
 from .feedback import fault_phrase
-from .source import Problem, Source, Statement, read_source
+from .source import Problem, Source, Statement, read_code, read_source
 from .usage import Total, memory_limit
 
 _IMPORT_SECONDS = 30.0  # a first import of matplotlib builds its font cache
@@ -51,6 +53,7 @@ class Package:
             return str(box.copy / path.relative_to(self.root))
 
         sources = [*self.helpers.values(), self.main]
+        box.provide_for(self._all_code)
         box.seal()
         return Start(
             copy=str(box.copy),
@@ -62,6 +65,14 @@ class Package:
             guess_names=self.guess_names,
             memory=memory_limit(),
         )
+
+    @functools.cached_property
+    def _all_code(self) -> str:
+        texts = list(self.main.shown.values())
+        for file in self.files:
+            with contextlib.suppress(ValueError):
+                texts += [read_code(file)] if file.suffix == ".py" else []
+        return "\n".join(texts)
 
     def _find_helpers(self, source: Source, importing: set[str]) -> None:
         for name in sorted(source.imports - _INSTALLED - importing):

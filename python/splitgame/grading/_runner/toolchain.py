@@ -27,6 +27,7 @@ _SETTINGS = (
     *("PYTHONPATH", "PYTHONHOME", "PYTHONNOUSERSITE", "LANG", "LC_ALL", "LC_CTYPE", "TZ"),
     *("SDKROOT", "DEVELOPER_DIR"),  # macOS
     *("SYSTEMROOT", "SYSTEMDRIVE", "WINDIR", "COMSPEC", "PATHEXT", "INCLUDE", "LIB", "LIBPATH"),
+    *("PROCESSOR_ARCHITECTURE", "NUMBER_OF_PROCESSORS", "PYENV_VERSION"),
 )
 _FIXED = {
     "LANGUAGE": "C",  # a compiler's messages in one language
@@ -73,7 +74,7 @@ def installations(commands: Iterable[str]) -> Iterator[Path]:
     found = [Path(file) for file in map(shutil.which, words) if file and Path(file).is_absolute()]
     for program in [*found, *resolved(found)]:
         yield program
-        top = program.parents[1] if program.parent.name == "bin" else None
+        top = program.parents[1] if program.parent.name in ("bin", "shims") else None
         if top and (top == _home() / ".local" or _home().is_relative_to(top)):
             yield from (top / name for name in _LIBRARIES)
         elif top and any((top / name).is_dir() for name in _LIBRARIES):
@@ -84,7 +85,15 @@ def installations(commands: Iterable[str]) -> Iterator[Path]:
 def system_secrets() -> tuple[Path, ...]:
     """What the system's settings hold that is not for everyone, though root could read it."""
     found = (path for depth in ("*", "*/*") for path in Path("/etc").glob(depth))
-    return tuple(path for path in found if not path.lstat().st_mode & stat.S_IROTH)
+    return tuple(p for p in found if os.access(p, os.R_OK) and not p.stat().st_mode & stat.S_IROTH)
+
+
+@functools.cache
+def font_lists() -> list[Path]:
+    """What matplotlib knows of the fonts. In an empty home it would take seconds to find again."""
+    import matplotlib.font_manager  # which writes the list, if there is none
+
+    return list(Path(matplotlib.get_cachedir()).glob("fontlist-*.json"))
 
 
 def _home() -> Path:

@@ -18,7 +18,6 @@ from .submission import Submission
 
 __all__ = ["SUFFIXES", "Language", "Work"]
 
-_UNCONFINED = Confinement()
 _PYTHON = (".py", ".ipynb")
 SUFFIXES = (*_PYTHON, *building.COMPILED_SUFFIXES)
 
@@ -38,7 +37,7 @@ class Work:
         self,
         path: Path,
         *,
-        confinement: Confinement = _UNCONFINED,
+        confinement: Confinement,
         guess_names: bool = True,
         languages: Mapping[str, Language] | None = None,
     ) -> None:

@@ -141,6 +141,7 @@ class Rights(NamedTuple):
     folders: Sequence[str] = ()  # to read
     files: Sequence[str] = ()
     listable: Sequence[str] = ()
+    locks: bool = False  # whether it needs shared memory, even if that cannot be its own
 
 
 class Start(NamedTuple):

@@ -79,7 +79,7 @@ class Restrictor:
         granted |= dict.fromkeys(rights.files, _READ_FILE)
         granted |= dict.fromkeys(_DEVICES, _USE_FILE)
         granted |= dict.fromkeys(rights.writable, _ANYTHING)
-        if not self._has_mounts:
+        if rights.locks and not self._has_mounts:
             granted[_SHARED_MEMORY] = _USE_FILE | _ACCESS.MAKE_REG | _ACCESS.REMOVE_FILE
         for path, access in granted.items():
             with contextlib.suppress(FileNotFoundError, PermissionError):

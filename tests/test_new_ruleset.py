@@ -13,7 +13,7 @@ from splitgame._cli import main
 from splitgame._families import registry
 from splitgame._game import game_of
 from splitgame._model.ruleset import Ruleset
-from splitgame._solving.solver import Solver
+from splitgame._solving.listed import searched
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ def euclid(position):
 
 @pytest.fixture(autouse=True)
 def registered(monkeypatch):
-    monkeypatch.setitem(registry.RULESETS, EuclidRules, Solver)
+    monkeypatch.setitem(registry.RULESETS, EuclidRules, searched)
 
 
 @pytest.mark.parametrize("misere", [False, True])

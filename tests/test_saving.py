@@ -11,6 +11,7 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
+from insides import state_of
 
 import splitgame
 from splitgame import CustomGame, Nim, Octal, SplitGame, Subtraction, Wythoff, load
@@ -110,7 +111,7 @@ def test_an_interrupted_run_goes_on_in_another_process(path, settings, slices):
         game.grundy_table(10**8)
     slices.left = math.inf
     game.save(path)
-    reached = len(game._solver.state()["values.heaps"])
+    reached = len(state_of(game)["values.heaps"])
     assert reached > 2000
     script = (
         f"import splitgame as s; s.load(p := {str(path)!r}).grundy_table({2 * reached}).save(p)"
@@ -124,7 +125,7 @@ def test_a_game_of_ones_own_needs_its_function(path):
     answer = game.remoteness(500)
     game.save(path)
     loaded = load(path, moves=taking(1, 3, 4))
-    assert loaded._solver.state().keys() == game._solver.state().keys()
+    assert state_of(loaded).keys() == state_of(game).keys()
     assert loaded.remoteness(500) == answer
     with pytest.raises(ValueError, match=r"pass the function .* as moves="):
         load(path)
@@ -217,7 +218,7 @@ def test_other_files_are_refused(path):
     [
         ({"game": "print"}, {}, "no game called 'print'"),
         ({"game": "Octal", "positional": [7]}, {}, "malformed"),
-        ({"game": "Nim"}, {"work.search": np.array([9, 1], np.uint8)}, "malformed"),
+        ({"game": "GrundysGame"}, {"work.search": np.array([9, 1], np.uint8)}, "malformed"),
         ({"game": "Wythoff"}, {"work.values_0": np.zeros(3)}, "malformed"),
     ],
 )

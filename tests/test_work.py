@@ -31,6 +31,7 @@ from splitgame import (
 )
 from splitgame._base import progress as _progress
 from splitgame._base import work as _work
+from splitgame._game import ruleset_of
 
 
 def take_some(n):
@@ -201,7 +202,7 @@ def test_an_unknown_kernel_is_refused_by_name():
 
 @pytest.mark.parametrize("count", [50_000, pytest.param(10**6, marks=pytest.mark.long)])
 def test_many_calls_leak_no_references(count):
-    big, rule, heaps = 10**30, (1, False, False), Octal("0.77")._solver.rule_for(0)
+    big, rule, heaps = 10**30, (1, False, False), ruleset_of(Octal("0.77")).packed(0)
     array, proof, work = np.zeros(16, np.int32), bytearray(_core.PROOF_BYTES), _work._next_slice()
     position, large = (3,), [big]
     split, sequence = _core.split_new(rule, _core.WINS), _core.sequence_new(_core.GRUNDY)

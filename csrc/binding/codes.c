@@ -93,6 +93,63 @@ static PyObject *all_but_advance(PyObject *Py_UNUSED(module), PyObject *args)
     return report(status, sg_splits_count(splits));
 }
 
+static PyObject *splits_save(PyObject *Py_UNUSED(module), PyObject *args)
+{
+    sg_splits *splits = NULL;
+    sg_code code;
+    Py_buffer out;
+    if (!PyArg_ParseTuple(args, "O&O&w*", to_splits, &splits, to_code, &code, &out))
+        return NULL;
+    uint64_t length = sg_splits_save(splits, &code, NULL);
+    if ((uint64_t)out.len / sizeof length >= length)
+        sg_splits_save(splits, &code, out.buf);
+    PyBuffer_Release(&out);
+    return PyLong_FromUnsignedLongLong(length);
+}
+
+static PyObject *report_restored(sg_status status, const sg_splits *splits)
+{
+    if (status == SG_STOPPED && !PyErr_Occurred())
+        PyErr_SetString(PyExc_ValueError, "the saved work is malformed: it does not fit the game");
+    return report(status, sg_splits_count(splits));
+}
+
+static PyObject *splits_restore(PyObject *Py_UNUSED(module), PyObject *args)
+{
+    sg_splits *splits = NULL;
+    sg_code code;
+    Py_buffer values, saved;
+    size_t count = 0, cursor = 0;
+    sg_slice slice;
+    if (!PyArg_ParseTuple(args, "O&O&y*O&y*O&O&", to_splits, &splits, to_code, &code, &values,
+                          to_size, &count, &saved, to_size, &cursor, to_slice, &slice))
+        return NULL;
+    sg_status status = SG_STOPPED;
+    if (has_room(splits, values, count))
+        WITHOUT_GIL(status =
+                        sg_splits_restore(splits, &code, values.buf, (uint32_t)count, saved.buf,
+                                          (size_t)saved.len / sizeof(uint64_t), &slice));
+    PyBuffer_Release(&values);
+    PyBuffer_Release(&saved);
+    return report_restored(status, splits);
+}
+
+static PyObject *all_but_restore(PyObject *Py_UNUSED(module), PyObject *args)
+{
+    sg_splits *splits = NULL;
+    Py_buffer values;
+    size_t count = 0, cursor = 0;
+    sg_slice slice;
+    if (!PyArg_ParseTuple(args, "O&y*O&O&O&", to_splits, &splits, &values, to_size, &count, to_size,
+                          &cursor, to_slice, &slice))
+        return NULL;
+    sg_status status = SG_STOPPED;
+    if (has_room(splits, values, count))
+        WITHOUT_GIL(status = sg_all_but_restore(splits, values.buf, (uint32_t)count, &slice));
+    PyBuffer_Release(&values);
+    return report_restored(status, splits);
+}
+
 /* The walk lives in a bytearray, so that Python owns it. Once there is a move, the cursor is its
    parts, as 64-bit words; after the last, None. */
 static PyObject *code_next_worth(PyObject *Py_UNUSED(module), PyObject *args)
@@ -195,6 +252,9 @@ static PyMethodDef methods[] = {
     {"all_but_advance", all_but_advance, METH_VARARGS, NULL},
     {"code_next_worth", code_next_worth, METH_VARARGS, NULL},
     {"code_choices", code_choices, METH_VARARGS, NULL},
+    {"splits_save", splits_save, METH_VARARGS, NULL},
+    {"splits_restore", splits_restore, METH_VARARGS, NULL},
+    {"all_but_restore", all_but_restore, METH_VARARGS, NULL},
     {"sumset", sumset, METH_VARARGS, NULL},
     {"find_repeat", find_repeat, METH_VARARGS, NULL},
     {NULL, NULL, 0, NULL},

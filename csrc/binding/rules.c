@@ -94,7 +94,7 @@ static PyObject *rules_solve(PyObject *module, PyObject *args)
     int64_t piles[SG_RULE_PILES];
     if (!PyArg_ParseTuple(args, "O&OOO&", to_rules, &solver, &position, &cursor, to_slice,
                           &slice) ||
-        !require(sg_rules_kind(solver) < SG_CELL_MOVE, "a solver of numbers") ||
+        !require(sg_rules_kind(solver) <= SG_CELL_MOVE, "a solver of answers") ||
         !to_piles(position, solver, piles))
         return NULL;
     uint32_t answer = 0;

@@ -24,6 +24,7 @@ from ._results.quotient import MisereQuotient
 from ._results.rule import Rule
 from ._results.table import Table
 from ._results.table import drawing as _drawing
+from ._storage import old_names as _old_names
 from ._storage.loading import load
 from ._survey import survey
 
@@ -124,6 +125,7 @@ def _draw(*arguments: Any, **parts: Any) -> Any:
 
 
 _drawing.draw = _draw
+_old_names.register()
 
 if not TYPE_CHECKING:
 

@@ -224,6 +224,20 @@ def splits_advance(
 def all_but_advance(
     splits: _Solver, barred: _HeapRule, values: _Array, count: int, cursor: int, work: _Slice, /
 ) -> _Report: ...
+def splits_save(splits: _Solver, code: _Code, out: _Array, /) -> int: ...
+def splits_restore(
+    splits: _Solver,
+    code: _Code,
+    values: _Array,
+    count: int,
+    saved: _Array,
+    cursor: int,
+    work: _Slice,
+    /,
+) -> _Report: ...
+def all_but_restore(
+    splits: _Solver, values: _Array, count: int, cursor: int, work: _Slice, /
+) -> _Report: ...
 def code_next_worth(
     splits: _Solver,
     code: _Code,

@@ -1,20 +1,20 @@
-"""`Game`, which checks arguments and asks a ruleset and a solver; and `Sum`, which `+` makes."""
+"""`Game`, which checks arguments and asks its planner; and `Sum`, which `+` makes."""
 
 import math
 import os
 from collections.abc import Callable
-from typing import Any
+from functools import partial
+from typing import Any, TypeVar
 
 from ._base import archive, listing
 from ._base.arguments import Kind, Piles, Position, Size, flag, length, whole_number
 from ._base.marks import gives_answers
 from ._base.player import Player
-from ._base.settings import require_bytes, require_positions
+from ._base.settings import require_bytes
 from ._base.text import show
-from ._base.work import State
 from ._families import registry
-from ._families.forms import has_function
 from ._model.about import About, about
+from ._model.method import Declined
 from ._model.ruleset import Ruleset
 from ._model.shape import Shape
 from ._results.check import RuleCheck, checked_guess
@@ -25,11 +25,13 @@ from ._results.quotient import MisereQuotient
 from ._results.rule import Guess, Rule
 from ._results.table import Table
 from ._results.verdict import Verdict
+from ._solving import sum as sums
 from ._solving.explaining import explain
-from ._solving.proved import RuleSolver
-from ._solving.solver import Solver
-from ._solving.sum import SumRules, solver_of_sum
+from ._solving.planner import MethodsOf, Planner, Work
+from ._solving.sum import SumRules
 from ._storage.saving import archived
+
+_Result = TypeVar("_Result")
 
 _FIRST, _SECOND = Player.FIRST, Player.SECOND
 
@@ -46,7 +48,7 @@ class Game:
     """
 
     __module__ = "splitgame"
-    __slots__ = ("_answers", "_position", "_proving", "_ruleset", "_solver")
+    __slots__ = ("_planner", "_position", "_ruleset")
 
     def __init__(self, *, misere: bool = False) -> None:
         raise TypeError("Game is only the interface; use a game such as SplitGame or CustomGame")
@@ -56,12 +58,9 @@ class Game:
         if ruleset:
             _CLASSES[ruleset] = cls
 
-    def _start(self, ruleset: Ruleset, solver: Solver[Ruleset] | None = None) -> None:
+    def _start(self, ruleset: Ruleset, methods_of: MethodsOf | None = None) -> None:
         self._ruleset = ruleset
-        self._solver = solver or registry.new_solver(ruleset)
-        self._proving = RuleSolver(self._solver)
-        # A built-in game has theory of its own for large piles.
-        self._answers = self._proving if has_function(ruleset) else self._solver
+        self._planner = Planner(ruleset, methods_of or registry.RULESETS[type(ruleset)])
         self._position = ruleset.shape.position
 
     @property
@@ -76,12 +75,12 @@ class Game:
         >>> splitgame.winner(8, 1), splitgame.winner(3, 3)
         (Player.FIRST, Player.SECOND)
         """
-        return _FIRST if self._answers.is_winning(self._position(piles)) else _SECOND
+        return _FIRST if self._planner.outcome(self._position(piles)) else _SECOND
 
     @gives_answers
     def is_winning(self, *piles: Piles) -> bool:
         """True if the player to move wins (an N-position), False if not (a P-position)."""
-        return self._answers.is_winning(self._position(piles))
+        return self._planner.outcome(self._position(piles))
 
     @gives_answers
     def best_move(self, *piles: Piles) -> Position | None:
@@ -93,7 +92,7 @@ class Game:
         >>> splitgame.best_move(8, 12)
         (5, 3)
         """
-        return self._answers.best_move(self._position(piles))
+        return self._planner.move(self._position(piles))
 
     def moves(self, *piles: Piles) -> list[Position]:
         """Every legal move, sorted.
@@ -101,7 +100,7 @@ class Game:
         >>> splitgame.moves(4, 3)
         [(2, 1), (2, 2), (3, 1)]
         """
-        return self._ruleset.moves(self._position(piles))
+        return self._read(lambda ruleset: ruleset.moves(self._position(piles)))
 
     @gives_answers
     def winning_moves(self, *piles: Piles) -> list[Position]:
@@ -110,7 +109,8 @@ class Game:
         >>> splitgame.winning_moves(8, 3)
         [(5, 3), (7, 1)]
         """
-        return listing.collect(self._solver.winning_options(self._position(piles)))
+        position = self._position(piles)
+        return self._planner.run(lambda w: listing.collect(w.plan.ask("winning_moves", position)))
 
     def is_legal(self, position: Piles, move: Piles) -> bool:
         """Whether one move leads from `position` to `move`. Split parts may come in either order.
@@ -118,8 +118,8 @@ class Game:
         >>> splitgame.is_legal((10**100, 1), (1, 10**100 - 1))
         True
         """
-        ruleset = self._ruleset
-        return ruleset.describe(self._position((position,)), ruleset.shape.move(move)) is not None
+        before, after = self._position((position,)), self._ruleset.shape.move(move)
+        return self._read(lambda ruleset: ruleset.describe(before, after)) is not None
 
     @gives_answers
     def grundy(self, *piles: Piles) -> int:
@@ -128,12 +128,12 @@ class Game:
         >>> splitgame.grundy(8, 12)
         4
         """
-        return self._solver.value(self._position(piles))
+        return self._planner.value(self._position(piles))
 
     @gives_answers
     def remoteness(self, *piles: Piles) -> int:
         """How many moves are left when the winner hurries and the loser stalls."""
-        return self._solver.remoteness(self._position(piles))
+        return self._planner.remoteness(self._position(piles))
 
     @gives_answers
     def optimal_line(self, *piles: Piles) -> list[Position]:
@@ -142,9 +142,7 @@ class Game:
         >>> splitgame.optimal_line(8, 1)
         [(8, 1), (5, 3), (4, 1), (3, 1), (2, 1), (1, 1)]
         """
-        position = self._position(piles)
-        require_positions("the line of play", self._solver.shortest_line(position))
-        return listing.follow(self._solver.best_move, position)
+        return self._planner.run(lambda work: work.line(self._position(piles)))
 
     @gives_answers
     def explain(self, *piles: Piles) -> Explanation:
@@ -155,7 +153,7 @@ class Game:
         The pile of 8 is even, so it splits into two odd piles, and two odd piles are lost.
         To win: discard 3 and split 8 into 5 and 3, leaving (5, 3), which is a P-position.
         """
-        return Explanation(explain(self._answers, self._position(piles)))
+        return Explanation(self._planner.run(lambda w: explain(w.plan, self._position(piles))))
 
     @gives_answers
     def win_table(self, *sizes: Size) -> Table:
@@ -198,8 +196,8 @@ class Game:
         (2, 2)
         """
         name, guess = checked_guess(wins=wins, loses=loses, grundy=grundy)
-        table = self._table("grundy" if name == "grundy" else "win", sizes)
-        return RuleCheck(self, table, guess, says_wins=name != "loses")
+        table = partial(self._table, "grundy" if name == "grundy" else "win", sizes)
+        return in_one_call(self, lambda: RuleCheck(self, table(), guess, says_wins=name != "loses"))
 
     @gives_answers
     def guess_rule(self, *sizes: Size) -> Guess | None:
@@ -208,7 +206,7 @@ class Game:
         >>> splitgame.guess_rule(30).formula
         'lambda a, b: a % 2 == 1 and b % 2 == 1'
         """
-        return self._proving.theory.guess_rule(self.win_table(*sizes))
+        return self._planner.run(lambda work: work.theory.guess_rule(self.win_table(*sizes)))
 
     @gives_answers
     def prove(
@@ -226,7 +224,7 @@ class Game:
         True
         """
         name, guess = checked_guess(wins=wins, loses=loses)
-        return self._proving.theory.prove(guess, name == "wins", piles)
+        return self._planner.run(lambda work: work.theory.prove(guess, name == "wins", piles))
 
     @gives_answers
     def find_rule(self, limit: int = 2**16, *, piles: int | None = None) -> Rule | None:
@@ -239,7 +237,8 @@ class Game:
         In SplitGame(), the player to move loses exactly when both piles are odd.
         Proved for every size: a period of 2 from 1 on holds through 8, ...
         """
-        return self._proving.theory.find_rule(whole_number(limit, "limit", 0), piles)
+        largest = whole_number(limit, "limit", 0)
+        return self._planner.run(lambda work: work.theory.find_rule(largest, piles))
 
     @gives_answers
     def grundy_period(self, limit: int = 2**20) -> Period | None:
@@ -248,7 +247,8 @@ class Game:
         >>> splitgame.Octal("0.77").grundy_period()
         Period(preperiod=71, period=12)
         """
-        return self._solver.period(whole_number(limit, "limit", 0))
+        found: Period | None = self._consult("period", whole_number(limit, "limit", 0))
+        return found
 
     @gives_answers
     def arithmetic_period(self, limit: int = 2**20) -> ArithmeticPeriod | None:
@@ -260,7 +260,9 @@ class Game:
         >>> splitgame.TakeAndBreak("0.28").arithmetic_period()
         ArithmeticPeriod(preperiod=1, period=53, saltus=16)
         """
-        return self._solver.arithmetic_period(whole_number(limit, "limit", 0))
+        largest = whole_number(limit, "limit", 0)
+        found: ArithmeticPeriod | None = self._consult("arithmetic_period", largest)
+        return found
 
     @gives_answers
     def genus(self, *heaps: Piles) -> Genus:
@@ -270,7 +272,8 @@ class Game:
         >>> kayles.genus(5), kayles.genus(5).is_tame, kayles.genus(2, 2)
         (4^146, False, 0^02)
         """
-        return self._solver.genus(self._position(heaps))
+        found: Genus = self._consult("genus", self._position(heaps))
+        return found
 
     @gives_answers
     def misere_quotient(self, up_to: int | None = None) -> MisereQuotient | None:
@@ -283,7 +286,8 @@ class Game:
         40
         """
         size = None if up_to is None else whole_number(up_to, "up_to", 0)
-        return self._solver.misere_quotient(size)
+        found: MisereQuotient | None = self._consult("quotient", size)
+        return found
 
     @gives_answers
     def save(self, path: str | os.PathLike[str]) -> None:
@@ -291,7 +295,7 @@ class Game:
 
         The file is written whole or not at all, and holds no code.
         """
-        archive.write(path, archived(self._proving))
+        archive.write(path, self._planner.run(archived))
 
     def why_not_compiled(self, piles: int | None = None) -> str | None:
         """Why a function of your own runs in Python, with the line and the mend; or else None.
@@ -302,7 +306,7 @@ class Game:
         None
         """
         count = None if piles is None else whole_number(piles, "piles", 1)
-        return self._solver.why_not_compiled(count)
+        return self._read(lambda ruleset: ruleset.why_not_compiled(count))
 
     def __add__(self, other: "Game") -> "Sum":
         return Sum(self, other) if isinstance(other, Game) else NotImplemented
@@ -325,7 +329,21 @@ class Game:
         axes = self._ruleset.shape.axes(sizes)
         cell_bytes = {"win": 1, "move": 4 * len(axes)}.get(kind, 4)
         require_bytes("the table", math.prod(map(length, axes)) * cell_bytes)
-        return Table(self, kind, axes, self._solver.fill(kind, axes))
+        return self._planner.run(
+            lambda w: Table(self, kind, axes, w.without_rule.table(kind, axes))
+        )
+
+    def _read(self, task: Callable[[Ruleset], _Result]) -> _Result:
+        """Something that the rules alone say, as they now stand."""
+        if self._planner.is_fixed:
+            return task(self._ruleset)
+        return self._planner.run(lambda work: task(work.ruleset))
+
+    def _consult(self, question: str, argument: object) -> Any:
+        answer = self._planner.run(lambda work: work.plan.consult(question, argument))
+        if isinstance(answer, Declined):
+            raise NotImplementedError(answer.reason)
+        return answer
 
 
 class Sum(Game, ruleset=SumRules):
@@ -360,7 +378,7 @@ class Sum(Game, ruleset=SumRules):
             part for game in games for part in (game.games if isinstance(game, Sum) else [game])
         )
         ruleset = SumRules(tuple(game._ruleset for game in self._games), misere=misere)
-        self._start(ruleset, solver_of_sum(ruleset, tuple(game._solver for game in self._games)))
+        self._start(ruleset, partial(sums.methods_of, tuple(game._planner for game in self._games)))
 
     @property
     def games(self) -> tuple[Game, ...]:
@@ -387,28 +405,33 @@ def checked_game(game: object, name: str = "game") -> Game:
 
 
 def ruleset_of(game: object) -> Ruleset:
-    """The rules of a game; a TypeError if it is none."""
-    return checked_game(game)._ruleset
+    """The rules of a game as they now stand, to be used at once; a TypeError if it is none."""
+    return checked_game(game)._read(lambda ruleset: ruleset)
 
 
 def shape_of(game: object) -> Shape:
     """The shape of a game's positions; a TypeError if it is no game."""
-    return ruleset_of(game).shape
+    return checked_game(game)._ruleset.shape
+
+
+def in_one_call(game: Game, task: Callable[[], _Result]) -> _Result:
+    """Do a task that asks a game many questions, with one version of its rules and its work."""
+    return game._read(lambda _: task())
 
 
 def fewest_moves(game: Game, position: Position) -> int:
     """The optimal line from a checked position has at least this many moves."""
-    return game._solver.shortest_line(position)
+    return game._planner.run(lambda work: work.plan.shortest_line(position))
 
 
 def is_winning_checked(game: Game) -> Callable[[Position], bool]:
     """`game.is_winning`, for positions that are checked already."""
-    return game._answers.is_winning
+    return game._planner.outcome
 
 
-def restore_work(game: Game, state: State) -> None:
-    """Give a new game the work and the rules that `save` wrote."""
-    game._proving.restore(state)
+def with_work(game: Game, task: Callable[[Work], _Result]) -> _Result:
+    """Do something with what a game has computed."""
+    return game._planner.run(task)
 
 
 def game_of(ruleset: Ruleset) -> Game:

@@ -12,12 +12,13 @@ import heap_games
 import numpy as np
 import pytest
 import rule_games
+from insides import state_of
 from random_rules import defined
 
 import splitgame
 from splitgame import CustomGame, HeapGame, LimitError, Octal, configure, plot
 from splitgame._cli import main
-from splitgame._families.custom import methods as custom_solver
+from splitgame._families.custom import function as function_rules
 
 
 def values(game, size=12):
@@ -195,7 +196,7 @@ def test_a_mistake_gets_a_clear_error(make, error, cause):
 
 def test_slow_work_says_once_why(monkeypatch, capsys):
     clock = types.SimpleNamespace(monotonic=itertools.count(step=0.001).__next__)
-    monkeypatch.setattr(custom_solver, "time", clock)
+    monkeypatch.setattr(function_rules, "time", clock)
     game = CustomGame(lambda n: np.arange(max(0, n - 2), n))
     game.grundy(3000)
     game.grundy(6000)
@@ -231,7 +232,7 @@ def test_a_saved_game_keeps_its_work(kind, moves, options, tmp_path):
     expected, wins = values(game), np.asarray(game.win_table(12))
     game.save(tmp_path / "game.npz")
     loaded = splitgame.load(tmp_path / "game.npz", moves=moves)
-    before, after = (one._solver.state() for one in (game, loaded))
+    before, after = map(state_of, (game, loaded))
     assert sum(np.count_nonzero(array) for array in before.values()) >= 12
     assert all(np.array_equal(array, after[name]) for name, array in before.items())
     assert values(loaded) == expected

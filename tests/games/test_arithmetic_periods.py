@@ -8,19 +8,19 @@ from heap_oracle import KNOWN, random_code
 
 import splitgame
 from splitgame import LimitError, Nim, Octal, SplitGame, Subtraction, TakeAndBreak
-from splitgame._families.heaps.code_sequence import CodeSequence
+from splitgame._families.heaps.recurrences import CodeRecurrence
 from splitgame._families.heaps.saltus import SaltusTheorem
 from splitgame._game import ruleset_of
-from splitgame._model.patterns import Guess
+from splitgame._model.periods import Periodicity
 
 SEEDS = [*range(16), *(pytest.param(seed, marks=pytest.mark.long) for seed in range(16, 200))]
 
 
 def solved(game, count):
     """The first values, by the recurrence alone."""
-    sequence = CodeSequence(ruleset_of(game).for_core, lambda *_: None)
-    sequence._solve(count)
-    return sequence._room[:count].astype(np.int64)
+    recurrence = CodeRecurrence(ruleset_of(game).for_core, lambda *_: None)
+    recurrence.advance(count)
+    return recurrence.room[:count].astype(np.int64)
 
 
 def assert_is_least(found, values):
@@ -66,13 +66,14 @@ def test_the_theorem_refuses_that_pattern_however_far_it_is_taken_on_trust():
     while len(values) < 20_000:
         values.append(values[-period] + saltus)
     theorem = SaltusTheorem(ruleset_of(game).for_core)
-    assert theorem(Guess(start, period, saltus), np.array(values, np.uint32)) is None
+    assert theorem(Periodicity(start, period, saltus=saltus), np.array(values, np.uint32)) is None
     assert game.arithmetic_period() is None
 
 
 @pytest.mark.parametrize(("code", "other"), [("0.3F", "0.3B"), ("0.8", "0.82")])
 def test_the_theorem_refuses_the_pattern_of_another_code(code, other):
-    guess = Guess(*TakeAndBreak(code).arithmetic_period())
+    start, period, saltus = TakeAndBreak(code).arithmetic_period()
+    guess = Periodicity(start, period, saltus=saltus)
     values = solved(TakeAndBreak(code), 400).astype(np.uint32)
     assert SaltusTheorem(ruleset_of(TakeAndBreak(code)).for_core)(guess, values)
     assert SaltusTheorem(ruleset_of(TakeAndBreak(other)).for_core)(guess, values) is None
@@ -81,13 +82,15 @@ def test_the_theorem_refuses_the_pattern_of_another_code(code, other):
 @pytest.mark.parametrize(
     ("code", "guess", "first_wrong"),
     [
-        pytest.param("0.D7", Guess(0, 2, 1), 5, id="a move keeps the value"),
-        pytest.param("0.B8{3!,4}", Guess(5, 4, 2), 16, id="a marked move keeps the value"),
-        pytest.param("C.0E", Guess(1, 1, 1), 9, id="a lower value is missed"),
+        pytest.param("0.D7", Periodicity(0, 2, saltus=1), 5, id="a move keeps the value"),
+        pytest.param(
+            "0.B8{3!,4}", Periodicity(5, 4, saltus=2), 16, id="a marked move keeps the value"
+        ),
+        pytest.param("C.0E", Periodicity(1, 1, saltus=1), 9, id="a lower value is missed"),
     ],
 )
 def test_each_condition_refuses_a_false_pattern_that_the_other_lets_pass(code, guess, first_wrong):
-    game, (start, period, saltus) = TakeAndBreak(code), guess
+    game, start, period, saltus = TakeAndBreak(code), guess.preperiod, guess.period, guess.saltus
     values = solved(game, start + period).tolist()
     while len(values) < 200:
         values.append(values[-period] + saltus)

@@ -10,7 +10,7 @@ import splitgame
 from splitgame import CustomGame, LimitError, Nim, Octal, SplitGame, Subtraction, Wythoff, _core
 from splitgame._base import work
 from splitgame._families.split.runs import LosingRuns
-from splitgame._game import ruleset_of
+from splitgame._game import fewest_moves, ruleset_of
 
 
 @pytest.mark.parametrize("misere", [False, True])
@@ -87,7 +87,7 @@ def test_a_search_of_too_many_heaps_is_refused_before_it_starts():
 
 
 def test_the_moves_of_one_position_are_listed_over_many_slices():
-    search, rule = _core.search_new(True), Octal("0.77")._solver.rule_for(0)
+    search, rule = _core.search_new(True), ruleset_of(Octal("0.77")).packed(0)
     piece = work.Slice(steps=10_000, max_bytes=2**30, max_positions=10**7, threads=1, kernel=0)
     counts = [_core.search_heaps(search, (10**5,) * 50, rule, 0, piece)[1] for _ in range(3)]
     assert 1 < counts[0] < counts[1] < counts[2] < 200
@@ -159,7 +159,7 @@ def test_a_variant_with_large_parts_has_no_limit_on_size():
 @pytest.mark.parametrize("options", [{"unequal": True}, {"misere": True, "unequal": True}])
 def test_a_line_that_is_sure_to_be_too_long_is_refused_at_once(options):
     game = SplitGame(**options)
-    bounds = [game._solver.shortest_line((pile, 1)) for pile in range(66_000, 66_006)]
+    bounds = [fewest_moves(game, (pile, 1)) for pile in range(66_000, 66_006)]
     assert 0 < max(bounds) < 400
     for pile, bound in enumerate(bounds, 66_000):
         position = (pile, 1)

@@ -10,11 +10,14 @@ import oracle
 import pytest
 from agreement import assert_position_agrees
 from heap_oracle import KNOWN, Misere, code_remains, random_code, sibert_conway_is_lost
+from insides import method_of
 
 import splitgame
 from splitgame import HeapGame, LimitError, Nim, Octal, SplitGame, Subtraction, Sum, TakeAndBreak
-from splitgame._families.misere.moves import SearchSize
-from splitgame._families.misere.quotients import Moves, Quotients
+from splitgame._families.heaps.search import HeapSearch
+from splitgame._families.heaps.search_size import SearchSize
+from splitgame._families.misere.methods import MisereTheory
+from splitgame._families.misere.quotients import Quotients
 from splitgame._game import ruleset_of
 from splitgame._results.quotient import MisereQuotient
 
@@ -90,7 +93,9 @@ def test_a_random_codes_quotient_agrees_with_the_brute_force_and_the_plain_way(s
             continue
     for heaps in heap_oracle.sums(size, 4, 13):
         assert (quotient.element(*heaps) in quotient.p_portion) is brute.is_lost(heaps)
-    plain = Quotients(Moves(ruleset_of(game).remains, None, lambda _: None), plain=True).up_to(size)
+    plain = Quotients(ruleset_of(splitgame.HeapGame(ruleset_of(game).remains)), plain=True).up_to(
+        size
+    )
     same = MisereQuotient(ruleset_of(game).about(), plain)
     assert (same.presentation, same.p_portion) == (quotient.presentation, quotient.p_portion)
 
@@ -186,7 +191,7 @@ def test_a_quotient_that_meets_its_limit_leaves_the_answer_to_the_search(setting
 def test_the_bound_on_a_search_is_a_lower_one(code, heaps):
     game = Octal(code, misere=True)
     game.remoteness(heaps)
-    met = splitgame._core.search_count(game._solver.search._solver)
+    met = splitgame._core.search_count(method_of(game, HeapSearch).search._solver)
     assert 1 < SearchSize(ruleset_of(game)).of(heaps) <= met
 
 
@@ -237,13 +242,13 @@ def test_a_saved_quotient_is_verified_again(tmp_path, settings):
 @pytest.mark.parametrize("name", ["products", "lost", "elements"])
 def test_an_altered_quotient_is_refused(name):
     KAYLES.misere_quotient()
-    saved = KAYLES._solver.quotients.state()
+    saved = method_of(KAYLES, MisereTheory).quotients.state()
     chance = random.Random(name)
     for _ in range(8):
         altered = saved[name].copy()
         altered.flat[chance.randrange(altered.size)] ^= True
         with pytest.raises(ValueError, match="malformed"):
-            Octal("0.77")._solver.quotients.restore(saved | {name: altered})
+            method_of(Octal("0.77"), MisereTheory).quotients.restore(saved | {name: altered})
 
 
 def test_a_misere_sum_is_searched():

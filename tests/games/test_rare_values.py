@@ -7,14 +7,16 @@ import oracle
 import pytest
 
 from splitgame import GrundysGame, Octal, _core
-from splitgame._model.sequence import NimSequence
+from splitgame._families.heaps.recurrences import DigitRecurrence
+from splitgame._game import ruleset_of
+from splitgame._model.sequence import HeapSequence
 
 PERIODS = oracle.PUBLISHED["periods"]
 
 
 def values(game, size, kind):
     """Every heap by the recurrence, with no period to cut it short."""
-    return NimSequence(kind, game._solver.rule_for, periodic=False).read(range(size + 1))
+    return HeapSequence(DigitRecurrence(kind, ruleset_of(game).packed, False)).read(range(size + 1))
 
 
 def random_codes(count):

@@ -11,7 +11,7 @@ from splitgame._functions.reader import read_moves
 from splitgame._proofs.proof import Prover
 from splitgame._proofs.reach import outgrows
 from splitgame._solving import theorems
-from splitgame._solving.proved import RuleSolver
+from splitgame._solving.proved import ProvedRule
 
 HUGE = 10**100
 ENTRIES = {entry.name: entry for entry in rule_games.GAMES}
@@ -123,10 +123,10 @@ def test_a_saved_rule_is_proved_again_and_not_searched_for(tmp_path, monkeypatch
 
 
 def saved_with(change, path, monkeypatch):
-    game, state = split_game(), RuleSolver.state
+    game, state = split_game(), ProvedRule.state
     game.find_rule()
     with monkeypatch.context() as patch:
-        patch.setattr(RuleSolver, "state", lambda self: state(self) | change)
+        patch.setattr(ProvedRule, "state", lambda self: state(self) | change)
         game.save(path)
     return splitgame.load(path, moves=rule_games.split)
 

@@ -65,6 +65,16 @@ sg_status sg_splits_advance(sg_splits *splits, const sg_code *code, uint32_t *va
 sg_status sg_all_but_advance(sg_splits *splits, const uint64_t *barred, size_t barred_count,
                              bool misere, uint32_t *values, uint32_t count, sg_slice *slice);
 
+/* Saved work is a list of words: the count, the width of a set, three that say how far the splits
+   into distinct parts are, and then the sets. This gives its length, and fills any `out`. */
+uint64_t sg_splits_save(const sg_splits *splits, const sg_code *code, uint64_t *out);
+/* For a new solver, with the values of `known` heaps. SG_STOPPED means that they are malformed. */
+sg_status sg_splits_restore(sg_splits *splits, const sg_code *code, const uint32_t *values,
+                            uint32_t known, const uint64_t *saved, size_t length, sg_slice *slice);
+/* An all-but game needs only its values. */
+sg_status sg_all_but_restore(sg_splits *splits, const uint32_t *values, uint32_t count,
+                             sg_slice *slice);
+
 /* A code in normal play, just after sg_splits_advance has returned SG_DONE for it. */
 typedef struct {
     const sg_splits *splits;

@@ -30,8 +30,7 @@ void sg_splits_free(sg_splits *splits)
 
 uint32_t sg_splits_count(const sg_splits *splits) { return splits->count; }
 
-/* The layers that the digits with this way need. */
-static sg_layers layers_for(const sg_code *code, uint8_t way)
+sg_layers sg_layers_for(const sg_code *code, uint8_t way)
 {
     size_t top = 0;
     for (size_t row = 0; row < code->rows; row++)
@@ -165,8 +164,8 @@ static uint32_t mex(sg_splits *splits, const sg_code *code, const uint32_t *valu
 sg_status sg_splits_advance(sg_splits *splits, const sg_code *code, uint32_t *values,
                             uint32_t count, sg_slice *slice)
 {
-    splits->layers = layers_for(code, SG_DISTINCT | SG_MIXED);
-    splits->distinct.layers = layers_for(code, SG_DISTINCT);
+    splits->layers = sg_layers_for(code, SG_DISTINCT | SG_MIXED);
+    splits->distinct.layers = sg_layers_for(code, SG_DISTINCT);
     while (splits->count < count) {
         uint64_t bytes = splits->words * sizeof(uint64_t);
         SG_TRY(sg_reserve(&splits->memory, &splits->scratch, 64 * bytes, slice));

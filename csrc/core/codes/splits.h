@@ -12,6 +12,9 @@ typedef struct {
     bool open; /* whether it is the last column, and so holds more parts too */
 } sg_layers;
 
+/* The layers that the digits with this way need. */
+sg_layers sg_layers_for(const sg_code *code, uint8_t way);
+
 /* Splits in which no two parts are equal. Each part is added once, to every total at once. */
 typedef struct {
     sg_layers layers;

@@ -11,18 +11,26 @@ from pathlib import Path
 from typing import BinaryIO
 
 _SECONDS_FOR_AN_OPEN_FILE = 2.0
+_OWN_FILES = Path("/proc/self/fd")
 
 
 @contextmanager
 def written_whole(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
     """A draft, which takes the file's place only if the block ends well."""
+    if Path(path).exists() and not Path(path).is_file():  # such as a pipe, which has no old text
+        with Path(path).open("wb") as stream:
+            yield stream
+        return
     target = Path(path).resolve()
     draft = target.with_name(f".{secrets.token_hex(8)}.part")
     try:
-        with draft.open("xb") as file:
+        with _nameless(target.parent) or draft.open("xb") as file:
             yield file
             file.flush()
             os.fsync(file.fileno())
+            if isinstance(file.name, int):
+                # Python follows the link only when it is given a folder, which this path ignores.
+                os.link(_OWN_FILES / str(file.name), draft, src_dir_fd=file.name)
         if target.is_file():
             shutil.copymode(target, draft)
         _replace(draft, target)
@@ -32,6 +40,14 @@ def written_whole(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
         raise OSError(error.errno, error.strerror, os.fspath(path)) from None
     finally:
         draft.unlink(missing_ok=True)
+
+
+def _nameless(folder: Path) -> BinaryIO | None:
+    """A file that vanishes even if the process is killed. Only Linux has them, on most disks."""
+    if sys.platform == "linux" and _OWN_FILES.is_dir():
+        with suppress(OSError):
+            return os.fdopen(os.open(folder, os.O_TMPFILE | os.O_WRONLY, 0o666), "wb")
+    return None
 
 
 def _replace(draft: Path, target: Path) -> None:

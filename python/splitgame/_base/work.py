@@ -1,21 +1,22 @@
 """The one loop that drives the core a slice at a time, so that Ctrl-C and progress always work."""
 
+import enum
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, Literal, NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .. import _core
+from . import budgets
 from .progress import Progress
 from .settings import settings, too_big, too_many
 
-# What a call of the core costs however little it does, so that a budget bounds a loop of them too.
-_STEPS_A_CALL = 5_000
+_Result = TypeVar("_Result")
 
 
 class Slice(NamedTuple):
@@ -45,9 +46,9 @@ class BudgetSpentError(Exception):
 
 @dataclass
 class Budget:
-    """Steps for an attempt that may never succeed: a second or two."""
+    """Steps for an attempt that may never succeed."""
 
-    steps: int = 1_500_000_000
+    steps: int
     within: "Budget | None" = None  # a larger attempt, which is charged too
 
     def spend(self, steps: int) -> None:
@@ -57,6 +58,12 @@ class Budget:
             self.within.spend(steps)
         if self.steps <= 0:
             raise BudgetSpentError
+
+
+class Steps(enum.Enum):
+    """What `within` gives in place of a result."""
+
+    SPENT = enum.auto()
 
 
 class _Background(threading.local):
@@ -80,11 +87,27 @@ def in_background(stop: threading.Event, threads: int) -> Iterator[None]:
 
 
 @contextmanager
-def spending(budget: Budget) -> Iterator[None]:
-    """Charge all of this thread's work to a budget, whichever solvers do it."""
-    outer, _background.budget = _background.budget, budget
+def spending(budget: Budget | None) -> Iterator[None]:
+    """Charge all of this thread's work to a budget, or to none, whichever solvers do it."""
+    outer = _background.budget
     try:
+        _background.budget = budget
         yield
+    finally:
+        _background.budget = outer
+
+
+def within(steps: int, work: Callable[[], _Result]) -> _Result | Literal[Steps.SPENT]:
+    """What some work gives, unless it takes more steps. An outer budget is charged too."""
+    outer = _background.budget
+    budget = Budget(steps, outer)
+    try:
+        _background.budget = budget
+        return work()
+    except BudgetSpentError:
+        if budget.steps > 0 or (outer and outer.steps <= 0):
+            raise
+        return Steps.SPENT
     finally:
         _background.budget = outer
 
@@ -103,15 +126,14 @@ def _next_slice() -> Slice:
     return Slice(s.slice_steps, s.max_bytes, s.max_positions, threads, s.kernel)
 
 
-def run(task: Task, what: str, total: int | None = None, budget: Budget | None = None) -> Any:
+def run(task: Task, what: str, total: int | None = None) -> Any:
     """Do a task, and return its last cursor. `what` names it in the bar and in a LimitError."""
-    spend(_STEPS_A_CALL)
+    spend(budgets.CALL_OF_THE_CORE)
     status, cursor = task(0, _next_slice())
     if status == _core.MORE:
         with Progress(what, total) as progress:
             while status == _core.MORE:
-                for charged in filter(None, (budget, _background.budget)):
-                    charged.spend(settings.slice_steps)
+                spend(settings.slice_steps)
                 progress.update(cursor)
                 status, cursor = task(cursor, _next_slice())
     if status == _core.DONE:

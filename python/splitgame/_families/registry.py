@@ -1,41 +1,35 @@
-"""Every ruleset, with the best solver that it has."""
-
-from collections.abc import Callable
-from typing import Any
+"""Every ruleset, with what lists its methods."""
 
 from .._base.text import listed, show
 from .._model.ruleset import Ruleset
-from .._solving.solver import Solver
-from .custom.heaps import CustomHeapRules, CustomHeapSolver
-from .custom.methods import CustomSolver
+from .._solving.listed import searched as searched
+from .._solving.planner import MethodsOf
+from .custom import methods as custom
+from .custom.heaps import CustomHeapRules
 from .custom.ruleset import CustomRules
-from .heaps.code_methods import solver_of_code, solver_of_subtraction
+from .heaps import methods as heaps
 from .heaps.codes import CodeRules
-from .heaps.digit_methods import DigitSolver
 from .heaps.octal import GrundysRules, OctalRules
 from .heaps.subtraction import SubtractionRules
-from .nim.ruleset import NimRules, NimSolver
-from .split.methods import SplitSolver
+from .nim import methods as nim
+from .nim.ruleset import NimRules
+from .split import methods as split
 from .split.ruleset import SplitRules
-from .wythoff.ruleset import WythoffRules, WythoffSolver
+from .wythoff import methods as wythoff
+from .wythoff.ruleset import WythoffRules
 
-# `--game` asks them in this order. A ruleset with no theory of its own names `Solver`.
-RULESETS: dict[type[Ruleset], Callable[[Any], Solver[Ruleset]]] = {
-    SplitRules: SplitSolver,
-    NimRules: NimSolver,
-    WythoffRules: WythoffSolver,
-    GrundysRules: DigitSolver,
-    SubtractionRules: solver_of_subtraction,
-    CustomRules: CustomSolver,
-    CustomHeapRules: CustomHeapSolver,
-    CodeRules: solver_of_code,
-    OctalRules: DigitSolver,
+# `--game` asks them in this order. A ruleset with no theory of its own names `searched`.
+RULESETS: dict[type[Ruleset], MethodsOf] = {
+    SplitRules: split.methods_of,
+    NimRules: nim.methods_of,
+    WythoffRules: wythoff.methods_of,
+    GrundysRules: heaps.methods_of,
+    SubtractionRules: heaps.methods_of,
+    CustomRules: custom.methods_of,
+    CustomHeapRules: custom.methods_of_heaps,
+    CodeRules: heaps.methods_of,
+    OctalRules: heaps.methods_of,
 }
-
-
-def new_solver(ruleset: Ruleset) -> Solver[Ruleset]:
-    """A solver for these rules, with nothing solved yet."""
-    return RULESETS[type(ruleset)](ruleset)
 
 
 def spellings() -> str:

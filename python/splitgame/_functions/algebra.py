@@ -9,7 +9,9 @@ from itertools import count
 from typing import Any
 from weakref import WeakValueDictionary
 
-from .bounds import FAR, INF, bounds_of, gap_bounds, sum_bounds, terms_of
+from .bounds import FAR, bounds_of, gap_bounds, sum_bounds
+from .bounds import INF as INF
+from .bounds import terms_of as terms_of
 from .form import Apply, Const, Expr, Final, Linear, Lookup, Loop, Member, Op, Var
 
 _LONGEST_CONSTANT = 2**16  # bits

@@ -28,7 +28,7 @@ class About:
 
 
 class Answering(Protocol):
-    """What a result may still ask of its game."""
+    """What a result may ask of its game while it is being made, and never after."""
 
     def is_winning(self, *piles: Any) -> bool:
         """Whether the player to move wins."""

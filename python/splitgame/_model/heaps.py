@@ -1,14 +1,15 @@
 """What all heap games share: a move works on one heap, and may leave any number of parts."""
 
+import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from .._base import listing
 from .._base.arguments import Position
 from .._base.text import listed, show
-from .patterns import Guess, Reach
+from .packed import PackedCode, PackedDigits
+from .periods import Periodicity
 from .ruleset import Ruleset, Step, Tickets, in_place, in_turn, replaced
-from .sequence import Code, HeapRule
 
 
 @dataclass(frozen=True)
@@ -34,16 +35,31 @@ class HeapRules(Ruleset):
         every = listing.collect(self.remains(heap))
         return Tickets(len(every), every.__getitem__)
 
-    def core_moves(self) -> Callable[[int], HeapRule | Code] | None:
+    def core_moves(self) -> Callable[[int], PackedDigits | PackedCode] | None:
         """What gives the core `remains` for the heaps up to a size, if it can list them itself."""
         return None
 
-    def reach(self, guess: Guess, value_bits: int | None = None) -> Reach | None:
+    def reach(self, guess: Periodicity, value_bits: int | None = None) -> Periodicity | None:
         """How far a period must hold to hold for ever; None if no theorem says.
 
         It is a period of values below `2**value_bits`, or else of the elements of a quotient.
         """
         return None
+
+    def lifted(self, heap: int, left: tuple[int, ...], extra: int) -> Iterator[tuple[int, ...]]:
+        """The moves of `heap` that come from what a heap of `extra` tokens less leaves.
+
+        Those tokens go to the largest part, to all parts equally, or to the take. These are the
+        steps of the periodicity theorem, so one of them keeps what the move is worth.
+        """
+        shared = tuple(part + extra // len(left) for part in left)
+        for grown in ((left[0] + extra, *left[1:]), shared, left):
+            if self.may_remain(heap, grown):
+                yield grown
+
+    def fewest_moves(self, position: Position) -> int:
+        """Any game from here lasts at least this many moves."""
+        return 0
 
     def live(self, position: Position) -> Position:
         """The heaps that still have a move."""
@@ -56,6 +72,11 @@ class HeapRules(Ruleset):
 
     def move_count(self, position: Position) -> int:
         return sum(map(self.remains_count, position))
+
+    def positions_below(self, position: Position) -> int:
+        count = len(position)
+        in_order = math.comb(max(position) + count, count) if count <= 64 else math.inf
+        return int(min(super().positions_below(position), in_order))
 
     def tickets(self, position: Position) -> Tickets:
         own = {heap: self.remains_tickets(heap) for heap in set(position)}

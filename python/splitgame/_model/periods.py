@@ -1,69 +1,120 @@
-"""Extending a recurrence while watching for a period that the core can prove."""
+"""Periods: the one record of them, finding a likely one, and watching a recurrence for a proof."""
 
 from collections.abc import Callable
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
 
 from .. import _core
+from .._base.arguments import below, window
 from .._base.progress import Progress
-from .._base.work import Budget, run
+from .._base.work import run
 
 
-class Proof(NamedTuple):
-    """A proved period, and the largest size that its proof relies on."""
+class Periodicity(NamedTuple):
+    """From `preperiod` on, each term is `saltus` above the one a `period` before it."""
 
     preperiod: int
     period: int
-    through: int
+    through: int = 0  # the largest size that its proof relies on
+    saltus: int = 0
+    stride: int = 0  # from `through` on, heaps this far apart have moves that are alike
 
     @property
     def end(self) -> int:
         """The size just past the first whole period."""
         return self.preperiod + self.period
 
-    def reduce(self, size: int) -> int:
-        """The size below `end` that plays like `size`."""
-        return size if size < self.end else self.preperiod + (size - self.preperiod) % self.period
+    def periods_in(self, size: Any) -> Any:
+        """How many periods take a size below `end`; or that for each of an array."""
+        return (size >= self.preperiod) * ((size - self.preperiod) // self.period)
+
+    def reduce(self, size: Any) -> Any:
+        """The size below `end` that they leave."""
+        return size - self.periods_in(size) * self.period
+
+    def fold(self, sizes: range) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+        """Those two for ascending sizes, however large; but the periods stop at about 2**31."""
+        early = below(sizes, self.end)
+        late = sizes[len(early) :]
+        start_periods, start = divmod(late.start - self.preperiod, self.period)
+        step_periods, step = divmod(late.step, self.period)
+        index = np.arange(len(late))
+        periods, rests = np.divmod(start + index * step, self.period)
+        periods += min(start_periods, 2**31) + index * min(step_periods, 2**31)
+        first, apart, count = window(early) if early else (0, 0, 0)
+        return (
+            np.concatenate([np.zeros(count, np.int64), periods]),
+            np.concatenate([first + apart * np.arange(count), self.preperiod + rests]),
+        )
+
+    def stand_in(self, heap: int) -> int:
+        """A small heap whose moves are like those of this one."""
+        return min(heap, self.through + (heap - self.through) % self.stride)
+
+
+# Gives a guess its `through` and its `stride`; or None, if the theorem does not cover it.
+PeriodTheorem: TypeAlias = Callable[[Periodicity], Periodicity | None]
+
+
+def found_by(search: Callable[..., tuple[int, int]]) -> Periodicity | None:
+    """What a function of the core finds, whose next argument is the state of its search."""
+    state = bytearray(_core.PROOF_BYTES)
+    run(partial(search, state), "the proof")
+    found = Periodicity(**_core.proof_read(state))
+    return found if found.period else None
+
+
+def repeat_in(terms: NDArray[Any], last: int) -> Periodicity | None:
+    """The least period with which the `last` terms recur, and where it starts."""
+    words = np.ascontiguousarray(terms).astype(np.uint32, copy=False)
+    return found_by(partial(_core.find_repeat, words, max(1, last)))
+
+
+def proved(guess: Periodicity | None, theorem: PeriodTheorem, count: int) -> Periodicity | None:
+    """The guess, made from the last half of `count` terms, if the theorem needs no more of them."""
+    if guess is None or (needed := theorem(guess)) is None:
+        return None
+    # Any list longer than this leads to the same guess, so no proof depends on when it was tried.
+    through = max(needed.through, 2 * guess.end)
+    return needed._replace(through=through) if through < count else None
+
+
+def next_look(count: int) -> int:
+    """When a period is next looked for. That takes linear time, so it waits for a quarter more."""
+    return max(64, count + count // 4)
 
 
 class PeriodWatch:
-    """What is known about one period. Its owner holds a lock around each use.
+    """Extends a recurrence until it proves a period.
 
-    `advance(count, budget)` solves the sizes below `count`, and `prove` is the core's function for
-    them, short of its arguments from `count` on. A proof takes linear time, and is tried each time
-    that the sequence has grown by a quarter.
+    `advance(count)` solves the sizes below `count`, and `prove(count)` looks at them.
     """
 
-    def __init__(self, what: str) -> None:
-        self.proof: Proof | None = None
-        self._what = what
-        self._tried = 0
+    def __init__(
+        self, what: str, advance: Callable[[int], None], prove: Callable[[int], Periodicity | None]
+    ) -> None:
+        self.found: Periodicity | None = None
+        self._what, self._advance, self._prove = what, advance, prove
+        self._looked = 0
 
-    def extend(
-        self,
-        size: int,
-        advance: Callable[[int, Budget | None], None],
-        prove: Callable[..., tuple[int, int]],
-        *,
-        budget: Budget | None = None,
-        to_the_last: bool = False,
-    ) -> Proof | None:
-        """Solve through `size`, or until a period is proved.
-
-        With `to_the_last`, the result is a proof exactly if the sizes through `size` give one.
-        """
+    def extend(self, size: int, goes_on: Callable[[int], bool] | None = None) -> int:
+        """Solve through `size`, while `goes_on` with so many solved; and say how many those are."""
+        count = self._looked
         with Progress(self._what, size + 1) as progress:
-            count = 0
-            while self.proof is None and count <= size:
-                due = max(64, self._tried + self._tried // 4)
-                count = min(due, size + 1)
-                advance(count, budget)
-                if count == due or (to_the_last and count > self._tried):
-                    state = bytearray(_core.PROOF_BYTES)
-                    run(partial(prove, count, state), "the proof", budget=budget)
-                    found = Proof(**_core.proof_read(state))
-                    self.proof, self._tried = found if found.period else None, count
+            while not self.found and count <= size and (not goes_on or goes_on(count)):
+                due = next_look(count)
+                self._advance(count := min(due, size + 1))
+                if count == due:
+                    self.found, self._looked = self._prove(due), due
                 progress.update(count)
-        if to_the_last and self.proof and self.proof.through > size:
-            return None
-        return self.proof
+        return count
+
+    def up_to(self, limit: int, goes_on: Callable[[int], bool] | None = None) -> Periodicity | None:
+        """The period, exactly if the sizes through `limit` prove it."""
+        count = self.extend(limit, goes_on)
+        if not self.found and count > self._looked:
+            self.found = self._prove(count)
+        return self.found if self.found and self.found.through <= limit else None

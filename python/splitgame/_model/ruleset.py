@@ -2,6 +2,7 @@
 
 import dataclasses
 import functools
+import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple, Self
@@ -10,6 +11,8 @@ from .._base import listing
 from .._base.arguments import Position
 from .._base.settings import require_positions
 from .._base.text import in_full, show
+from .._functions.form import Form
+from .._functions.reader import read_moves
 from .about import About
 from .shape import Shape
 
@@ -25,7 +28,7 @@ class Step(NamedTuple):
 
 
 class Tickets(NamedTuple):
-    """Moves as a lottery: each has just one of the numbers below `size`. The others are blank."""
+    """Each move has just one of the numbers below `size`. The other numbers give None."""
 
     size: int
     move: Callable[[int], Position | None]
@@ -94,6 +97,14 @@ class Ruleset:
         """At least this many moves exist. It lets a list be refused before it is built."""
         return 0
 
+    def positions_below(self, position: Position) -> int:
+        """How many a search meets, if no pile grows or breaks up and it misses none."""
+        return math.prod(pile + 1 for pile in position)
+
+    def form(self, piles: int) -> Form:
+        """The moves from so many piles as the prover reads them, or UnreadableError."""
+        return read_moves(lambda *position: self.options(position), piles, self.shape.min_pile)
+
     def tickets(self, position: Position) -> Tickets:
         """The moves, for an even draw. Where they can be too many to list, number them instead."""
         moves = self.moves(position)
@@ -138,6 +149,28 @@ class Ruleset:
     def argument_text(self, value: Any) -> str:
         """How the game's repr writes a positional argument."""
         return repr(value)
+
+    # ---- Where the moves are users' functions, which can change ----
+
+    def functions(self) -> tuple[Callable[..., Any], ...]:
+        """Those functions."""
+        return ()
+
+    def afresh(self) -> Self:
+        """Equal rules that have kept nothing, to serve for one version of the functions."""
+        return self
+
+    def calls(self) -> int:
+        """How often these rules have called them."""
+        return 0
+
+    def may_write(self) -> bool:
+        """Whether they might change something when called. One that has been read does not."""
+        return False
+
+    def why_not_compiled(self, piles: int | None) -> str | None:
+        """Why such a function is not run in C; None if it is, or if there is none."""
+        return None
 
     # ---- What follows from that ----
 
@@ -190,27 +223,27 @@ class Ruleset:
         return {field.name: getattr(self, field.name) for field in dataclasses.fields(self)}
 
 
-def in_turn(lotteries: list[Tickets]) -> Tickets:
-    """One lottery with the tickets of several, which share no move."""
+def in_turn(numberings: list[Tickets]) -> Tickets:
+    """One numbering of the moves of several, which share no move."""
 
     def move(ticket: int) -> Position | None:
-        for lottery in lotteries:
-            if ticket < lottery.size:
-                return lottery.move(ticket)
-            ticket -= lottery.size
+        for numbering in numberings:
+            if ticket < numbering.size:
+                return numbering.move(ticket)
+            ticket -= numbering.size
         return None
 
-    return Tickets(sum(lottery.size for lottery in lotteries), move)
+    return Tickets(sum(numbering.size for numbering in numberings), move)
 
 
-def in_place(position: Position, index: int, lottery: Tickets) -> Tickets:
-    """A lottery of what is left of one member of a position, as one of whole moves."""
+def in_place(position: Position, index: int, numbering: Tickets) -> Tickets:
+    """A numbering of what is left of one member of a position, as one of whole moves."""
 
     def move(ticket: int) -> Position | None:
-        left = lottery.move(ticket)
+        left = numbering.move(ticket)
         return None if left is None else replaced(position, index, left)
 
-    return Tickets(lottery.size, move)
+    return Tickets(numbering.size, move)
 
 
 def replaced(position: Position, index: int, left: Position) -> Position:

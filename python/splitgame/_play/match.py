@@ -9,7 +9,7 @@ from .._base.marks import gives_answers
 from .._base.palette import N_COLOUR, N_MEANING, P_COLOUR, P_MEANING
 from .._base.player import Player, nickname
 from .._base.text import counted, show
-from .._game import Game, ruleset_of
+from .._game import Game, in_one_call, ruleset_of
 from .chance import seeded
 from .referee import Strategy, checked_start, contestant, play, winner_after
 
@@ -40,10 +40,13 @@ class Match:
     """
 
     __module__ = "splitgame"
-    __slots__ = ("_game", "_names", "_positions")
+    __slots__ = ("_game", "_names", "_positions", "_reported")
 
     def __init__(self, game: Game, positions: list[Position], names: tuple[str, str]) -> None:
         self._game, self._positions, self._names = game, positions, names
+        if ruleset_of(game).functions():  # which may have changed by the time that this is shown
+            rows, ending = in_one_call(game, self._report)
+            self._reported = list(map(tuple, rows)), ending
 
     @property
     @gives_answers
@@ -105,6 +108,8 @@ class Match:
 
     def _report(self) -> tuple[list[_Row], str]:
         """The rows to show, and the last line."""
+        if reported := getattr(self, "_reported", None):
+            return list(map(_Row._make, reported[0])), reported[1]
         count = len(self._positions) - 1
         ending = f"{nickname(self.winner)} wins after {counted(count, 'move')}."
         # From the end, where positions are small: once one is past a limit, so are the earlier.

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import _core
+from .._base import budgets
 from .._base.errors import LimitError
 from .._base.settings import require_bytes, settings
 from .._base.work import run, spend
@@ -17,7 +18,6 @@ MOST_STATES = 2**19
 MOST_TRACKS = 16  # in a full table of transitions
 
 _WHAT = "the proof"
-_CALL_STEPS = 15_000  # what Python adds to each operation
 _TO_STATE = 2**31
 _AND, _OR, _XOR, _AND_NOT = 0b1000, 0b1110, 0b0110, 0b0100
 
@@ -44,7 +44,7 @@ def _build(operation: Callable[..., tuple[int, int]], *given: Any, most: int = M
         if status == _core.TOO_MANY and most == MOST_STATES:
             raise TooManyStatesError
         if status == _core.DONE:  # `run` charges only for the slices before the last
-            spend(now - spent + _CALL_STEPS)
+            spend(now - spent + budgets.AUTOMATON_OPERATION)
         return status, now
 
     run(task, _WHAT)

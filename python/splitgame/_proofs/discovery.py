@@ -9,28 +9,28 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from .._base import budgets
 from .._base.arguments import Axes, Position
 from .._base.errors import LimitError
+from .._base.settings import require_bytes
 from .._base.work import Budget, BudgetSpentError, spend, spending
 from .._functions.form import Predicate, UnreadableError
 from .._functions.reader import read_formula
+from .._model.periods import Periodicity
 from .automata import TooManyStatesError
 from .formulas import LARGEST_PILE, Evidence, shortest_fit
 from .moves import in_any_digits, truth_set
 from .numerations import BINARY, NUMERATIONS, Numeration
-from .patterns import Cycle, Pattern, from_digits, periodic
+from .patterns import Pattern, from_digits, periodic
 from .phrases import Phrase, as_lambda
 from .proof import Prover
 from .trials import trials
 
-_STEPS_A_SIZE = 2**17
 _CELLS_A_SIZE = 2**8
+_BYTES_A_CELL = 8  # of a table, while guesses are fitted to it
 _SHARES = 4  # no guess may take more than one of so many parts of the steps
-_GLANCE = 3 * 10**8  # steps
 _REFITS = 3
 _FAR_TRIALS = 60
-_SAYING_STEPS = 3 * 10**9
-_READING_STEPS = 10**7
 
 
 class Finding(NamedTuple):
@@ -39,12 +39,12 @@ class Finding(NamedTuple):
     pattern: Pattern
     side: int  # of the table that showed it
     phrase: Phrase | None = None  # a formula that is known to be equal to it
-    cycles: Sequence[Cycle] | None = None  # those that it is known to be made of
+    cycles: Sequence[Periodicity] | None = None  # those that it is known to be made of
 
 
 def steps_for(limit: int) -> Budget:
     """What `find_rule` may spend. Even a small limit allows for the proof of a small rule."""
-    return Budget(_STEPS_A_SIZE * (limit + 64 * min(limit, 256)))
+    return Budget(budgets.RULE_STEPS_A_SIZE * (limit + 64 * min(limit, 256)))
 
 
 @contextmanager
@@ -73,7 +73,7 @@ def meaning_of(
     phrase: Phrase, piles: int, min_pile: int, numeration: Numeration | None = None
 ) -> Pattern:
     """What a formula's own text means, so that nothing is taken on trust from the fitting."""
-    spend(_READING_STEPS)
+    spend(budgets.READING_A_FORMULA)
     return pattern_of(read_formula(as_lambda(phrase, piles), piles, min_pile), min_pile, numeration)
 
 
@@ -125,7 +125,7 @@ class _Search:
             if wrong is not None:
                 self._known[wrong] = wrong not in pattern
             return wrong is None
-        if steps == _GLANCE:
+        if steps == budgets.GLANCE:
             self._waiting.append(guess)
         return False
 
@@ -158,7 +158,7 @@ class _Search:
         for guess in self._guesses(evidence):
             if guess.pattern not in self._tried:
                 self._tried.add(guess.pattern)
-                if self._holds(guess, _GLANCE):
+                if self._holds(guess, budgets.GLANCE):
                     return guess
         return None
 
@@ -192,6 +192,7 @@ def discover(
             if cost << max(prover.piles + 1, 3) > allowed.steps:
                 break
             try:
+                require_bytes("the search for a rule", _BYTES_A_CELL * side**prover.piles)
                 with spending(allowed):
                     evidence = Evidence(losing(axes), axes)
             except (BudgetSpentError, LimitError) as error:
@@ -219,7 +220,7 @@ def formula_for(finding: Finding, min_pile: int) -> Phrase | None:
     pattern = finding.pattern
     if finding.phrase or min_pile >= LARGEST_PILE:
         return finding.phrase
-    with attempt(_SAYING_STEPS):
+    with attempt(budgets.FORMULA):
         evidence = drawn(pattern, min_pile, finding.side)
         # Positions far past the table keep a fit from being made of coincidences.
         far = (p for p in trials(pattern, min_pile, _FAR_TRIALS) if max(p) > evidence.axes[0][-1])
@@ -239,11 +240,11 @@ def formula_for(finding: Finding, min_pile: int) -> Phrase | None:
     return None
 
 
-def cycle_for(finding: Finding, min_pile: int) -> Cycle | None:
+def cycle_for(finding: Finding, min_pile: int) -> Periodicity | None:
     """The least cycle that every pile's sizes are proved to repeat in, if there is one."""
     pattern = finding.pattern
     if finding.cycles is None and pattern.numeration is BINARY:
-        with attempt(_SAYING_STEPS):
+        with attempt(budgets.FORMULA):
             evidence = drawn(pattern, min_pile, 2 * finding.side)
             if evidence.cycles:
                 repeated = periodic(evidence.cycles, evidence.losing, min_pile)
@@ -251,5 +252,5 @@ def cycle_for(finding: Finding, min_pile: int) -> Cycle | None:
                     finding = finding._replace(cycles=evidence.cycles)
     if finding.cycles is None:
         return None
-    starts, periods = zip(*finding.cycles, strict=True)
-    return Cycle(max(starts), math.lcm(*periods))
+    preperiod = max(cycle.preperiod for cycle in finding.cycles)
+    return Periodicity(preperiod, math.lcm(*(cycle.period for cycle in finding.cycles)))

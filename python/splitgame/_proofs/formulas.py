@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 from .._base.arguments import Axes, Position
 from .._base.text import in_full, listed
 from .._base.work import spend
+from .._model.periods import Periodicity
 from .clauses import Clause, Truths, clause_holds, clause_phrase, separate
-from .patterns import Cycle, cycles_of
+from .patterns import cycles_of
 from .phrases import Phrase, any_of, as_tuple, for_each, pile_names, repeating, with_exceptions
 from .terms import Numbers, Term, two_in_order, vocabulary
 
@@ -69,7 +70,7 @@ class Evidence:
         )
 
     @cached_property
-    def cycles(self) -> list[Cycle] | None:
+    def cycles(self) -> list[Periodicity] | None:
         """How each pile's sizes repeat, if they all do."""
         if any(axis.step != 1 or axis.start != self.axes[0].start for axis in self.axes):
             return None
@@ -225,7 +226,7 @@ def _by_cycles(evidence: Evidence) -> Fit | None:
     if (cycles := evidence.cycles) is None:
         return None
     first = evidence.axes[0].start
-    core = evidence.losing[tuple(slice(sum(cycle) - first) for cycle in cycles)]
+    core = evidence.losing[tuple(slice(cycle.end - first) for cycle in cycles)]
 
     def holds(rows: Numbers) -> Truths:
         truths: Truths = core[
@@ -235,12 +236,12 @@ def _by_cycles(evidence: Evidence) -> Fit | None:
 
     if evidence.piles == 1:
         marks = dict(enumerate(core.tolist(), first))
-        return Fit(repeating("n", marks.__getitem__, first, *cycles[0]), holds)
+        return Fit(repeating("n", marks.__getitem__, first, *cycles[0][:2]), holds)
     if not 1 < np.count_nonzero(core) <= _MOST_CLASSES:
         return None
     classes = np.argwhere(core) + first
     parts = []
-    for place, (name, (start, period)) in enumerate(
+    for place, (name, (start, period, *_)) in enumerate(
         zip(pile_names(len(cycles)), cycles, strict=True)
     ):
         if start == first:

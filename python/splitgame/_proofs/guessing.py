@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from .._base import budgets
 from .._base.arguments import Position
 from .discovery import attempt, rounds_of_learning
 from .formulas import LARGEST_PILE, Evidence, Fit, shortest_fit
 from .patterns import Pattern
 from .phrases import Phrase
 
-_STEPS = 5 * 10**9
 _REFITS = 3
 _BATCH = 2**16
 
@@ -18,7 +18,7 @@ _BATCH = 2**16
 def fitted(evidence: Evidence, min_pile: int) -> Phrase | Pattern | None:
     """A formula, or else an automaton, that is right in every cell and far smaller than they."""
     if max(axis[-1] for axis in evidence.axes) < LARGEST_PILE:
-        with attempt(_STEPS + 300 * evidence.losing.size):
+        with attempt(budgets.FIT + 300 * evidence.losing.size):
             if phrase := _formula(evidence):
                 return phrase
     side = min(map(len, evidence.axes))
@@ -31,7 +31,7 @@ def fitted(evidence: Evidence, min_pile: int) -> Phrase | Pattern | None:
     found = []
     for learners in rounds_of_learning(cube):
         for learn in learners:
-            with attempt(_STEPS + 300 * evidence.losing.size):
+            with attempt(budgets.FIT + 300 * evidence.losing.size):
                 guess = learn()
                 if (
                     guess

@@ -26,11 +26,16 @@ from .._functions.form import (
 )
 from .._functions.sorting import unsorted
 from .automata import EVERYTHING, NOTHING, Automaton
+from .members import members
 from .numerations import BINARY, FIBONACCI, Numeration, every, on
 from .relations import GOLDEN, UndecidableError
 from .translation import Translation
 
 Made = TypeVar("Made")
+
+
+class NoPositionError(ValueError):
+    """From some position, the user's function gives a pile below the least."""
 
 
 class Branch(NamedTuple):
@@ -189,7 +194,7 @@ class Moves(Space):
             if position := self.example(
                 [*branch.conditions, self.translation.condition(too_small)]
             ):
-                raise ValueError(
+                raise NoPositionError(
                     f"from {show(position)} the moves function gives a pile below "
                     f"{show(self.min_pile)}, which is no position ({branch.place})"
                 )
@@ -249,6 +254,15 @@ class Moves(Space):
                 known = dict(zip(piles, sizes, strict=True))
                 return tuple(_picked(pile, known) for pile in branch.piles)
         return None
+
+    def every_into(self, position: Position, into: Automaton) -> Iterator[Position]:
+        """All the moves into a set. A list that would pass `max_positions` is refused at once."""
+        start, wanted, found = self.start_at(position), moved(into, self.after), NOTHING
+        for branch in self.all:
+            joined = self.joined(start, branch, branch.piles).pinned(wanted)
+            found |= joined.projected(joined.tracks.difference(self.after), pinned=True)
+        minimal = self.numeration.proper(found, self.after) ^ NOTHING
+        return members(self.numeration, minimal, self.after)
 
     def has(self, position: Position, move: Position) -> bool:
         """Whether one move leads from a position to another."""

@@ -9,6 +9,7 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
+from .._base import budgets
 from .._base.work import spend
 from .automata import (
     EVERYTHING,
@@ -21,7 +22,6 @@ from .automata import (
 )
 
 State = TypeVar("State", bound=Hashable)
-_TRANSITION_STEPS = 500
 
 
 class Sum(NamedTuple):
@@ -70,7 +70,7 @@ def machine(
     found: list[State | None] = [start]
     rows = []
     for state in found:
-        spend(_TRANSITION_STEPS * effort * len(columns))
+        spend(budgets.TRANSITION * effort * len(columns))
         row = [None if state is None else step(state, total) for total in columns]
         for target in row:
             if target not in numbers:

@@ -5,13 +5,14 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, reduce
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .._base.arguments import Axes, Position
 from .._base.work import State, saved_array, spend
+from .._model.periods import Periodicity
 from .automata import MOST_STATES, Automaton, TooManyStatesError, Transitions, require_table
 from .moves import moved
 from .numerations import BINARY, NUMERATIONS, Numeration, every, on
@@ -102,18 +103,7 @@ def _ignores_padding(table: Transitions) -> bool:
 # ---- Thresholds and periods ----
 
 
-class Cycle(NamedTuple):
-    """Sizes from `start` on are alike when they differ by `period`."""
-
-    start: int
-    period: int
-
-    def reduce(self, size: Any) -> Any:
-        """The least size that is like this one; or that for each of an array."""
-        return size - (size >= self.start) * ((size - self.start) // self.period * self.period)
-
-
-def cycle_of(kinds: NDArray[Any], first: int = 0) -> Cycle | None:
+def cycle_of(kinds: NDArray[Any], first: int = 0) -> Periodicity | None:
     """The shortest cycle that the later half of a row shows at least twice, if there is one."""
     half = len(kinds) // 2
     text, tail = (
@@ -132,12 +122,12 @@ def cycle_of(kinds: NDArray[Any], first: int = 0) -> Cycle | None:
         if differing is not None:
             start = int(differing[-1]) + 1 if len(differing) else 0
             if start + max(2 * period, half) <= len(kinds):
-                found = Cycle(first + start, period)
+                found = Periodicity(first + start, period)
                 break
     return found
 
 
-def cycles_of(losing: NDArray[np.bool_], first: int) -> list[Cycle] | None:
+def cycles_of(losing: NDArray[np.bool_], first: int) -> list[Periodicity] | None:
     """For each pile, the cycle in which a table's layers repeat. `first` is its smallest pile."""
     cycles = []
     for axis in range(losing.ndim):
@@ -151,7 +141,7 @@ def cycles_of(losing: NDArray[np.bool_], first: int) -> list[Cycle] | None:
     return cycles
 
 
-def _reducer(cycle: Cycle) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+def _reducer(cycle: Periodicity) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
     """Transitions on binary digits, and for each state the least size that is like its number."""
     found = [(0, 1)]  # the number so far, and the next digit's worth, each reduced
     numbers, rows = {found[0]: 0}, []
@@ -167,7 +157,7 @@ def _reducer(cycle: Cycle) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
     return np.array(rows), np.array([size for size, _ in found])
 
 
-def periodic(cycles: Sequence[Cycle], losing: NDArray[np.bool_], first: int) -> Pattern:
+def periodic(cycles: Sequence[Periodicity], losing: NDArray[np.bool_], first: int) -> Pattern:
     """The pattern that carries a table on by its cycles."""
     readers = [_reducer(cycle) for cycle in cycles]
     shape = [len(sizes) for _, sizes in readers]

@@ -3,14 +3,12 @@
 from functools import reduce
 from operator import or_
 
-import numpy as np
-
 from .._base.arguments import Position
-from .._base.work import spend
 from .._functions import algebra
 from .._functions.sorting import unsorted
-from .automata import NOTHING, Transitions
+from .automata import NOTHING
 from .ending import Measure
+from .members import count
 from .moves import Moves
 from .proof import Prover
 
@@ -21,19 +19,9 @@ def outgrows(prover: Prover, position: Position, most: int) -> bool:
     """Whether more than `most` positions are shown to be in reach. Play must be known to end."""
     moves = prover.plain
     step = 2 * max(prover.constants, default=0) + 2
-    if max(position) > step * most and _creeps(moves, position, step, most):
+    if max(position) > step * most and _lasts_by_small_moves(moves, position, step, most):
         return True
     return _fans_out(moves, position, most)
-
-
-def _count(table: Transitions, places: int) -> float:
-    """How many members have so many digits or fewer, to a float's precision."""
-    states, ways = np.zeros(1, np.intp), np.ones(1)
-    for _ in range(places):
-        spend(40_000 + 50 * len(states) * table.targets.shape[1])
-        states, places_in = np.unique(table.targets[states], return_inverse=True)
-        ways = np.bincount(places_in.ravel(), np.repeat(ways, table.targets.shape[1])).clip(0, 1e30)
-    return float(ways[table.accepts[states]].sum())
 
 
 def _fans_out(moves: Moves, position: Position, most: int) -> bool:
@@ -45,12 +33,12 @@ def _fans_out(moves: Moves, position: Position, most: int) -> bool:
         for pile in (pile for pile in piles if not pile.free <= set(moves.piles)):
             sizes = moves.joined(start, branch, [pile])
             sizes = sizes.projected([*moves.tracks, *branch.loops], pinned=True)
-            if _count(sizes.table(moves.after[:1]), places) > most * orders:
+            if count(sizes.table(moves.after[:1]), places) > most * orders:
                 return True
     return False
 
 
-def _creeps(moves: Moves, position: Position, step: int, most: int) -> bool:
+def _lasts_by_small_moves(moves: Moves, position: Position, step: int, most: int) -> bool:
     """Whether play can go on for that long by moves that lower some measures by `step` at most."""
     piles, translation = len(position), moves.translation
     each = [Measure(tuple(int(i == j) for j in range(piles))) for i in range(piles)]

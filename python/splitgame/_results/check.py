@@ -3,6 +3,7 @@
 import itertools
 import math
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from numbers import Real
 from typing import Any, TypeVar
 
@@ -10,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._base.arguments import Axes, Position, length
+from .._base.errors import LimitError
 from .._base.listing import each_position, stopped_early
 from .._base.progress import Progress
 from .._base.settings import require_bytes, require_positions
@@ -107,6 +109,19 @@ def _smallest(axes: Axes, cells: NDArray[np.intp], count: int | None = None) -> 
     return list(zip(*(pile[order].tolist() for pile in piles), strict=True))
 
 
+def _said_at(wrong: Position | None, game: Answering, values: tuple[str, int] | None) -> list[str]:
+    """What is wrong at a counterexample. `values` are the guessed and the true Grundy value."""
+    if wrong is None:
+        return []
+    smallest = f"The smallest is {show(wrong)}, where it says"
+    if values:
+        return ["{} {}, but the Grundy value is {}.".format(smallest, *values)]
+    lines = [f"{smallest} that the player to move {'loses' if game.is_winning(wrong) else 'wins'}."]
+    with suppress(LimitError):  # the best move may be past a limit that the table was not
+        lines += str(game.explain(wrong)).splitlines()
+    return lines
+
+
 class RuleCheck(Prose):
     """What `check_rule` returns. It is true when the guess holds.
 
@@ -116,12 +131,10 @@ class RuleCheck(Prose):
         checked: how many positions were tried.
     """
 
-    __module__ = "splitgame._check"
     __slots__ = (
         "_axes",
-        "_game",
         "_marks",
-        "_values",
+        "_said",
         "_wrong",
         "checked",
         "counterexample",
@@ -133,9 +146,8 @@ class RuleCheck(Prose):
     ) -> None:
         of_values = table.to_numpy().dtype != np.bool_
         truth = table.to_numpy().reshape(-1)
-        self._game, self._axes, self._wrong = game, table.axes, 0
+        self._axes, self._wrong = table.axes, 0
         self._marks: dict[int, bytes] = {}  # the wrong cells of a batch, as bits, by its first cell
-        self._values: tuple[str, int] | None = None  # at the counterexample: guessed, and true
         self.checked: int = truth.size
         self.counterexample: Position | None = None
         for start, batch in _guesses(_function(guess), table.axes, _value if of_values else _truth):
@@ -146,9 +158,10 @@ class RuleCheck(Prose):
                 (found,) = _smallest(table.axes, np.flatnonzero(wrong) + start, 1)
                 self.counterexample = min(self.counterexample or found, found, key=sum)
         self.holds: bool = not self._wrong
+        values = None
         if self.counterexample and of_values:
-            cell = tuple(map(range.index, table.axes, self.counterexample))
-            self._values = str(guess(*self.counterexample)), int(table.to_numpy()[cell])
+            values = str(guess(*self.counterexample)), table[self.counterexample]
+        self._said = _said_at(self.counterexample, game, values)
 
     @property
     def counterexamples(self) -> list[Position]:
@@ -167,8 +180,10 @@ class RuleCheck(Prose):
         return self.holds
 
     def __setstate__(self, state: tuple[None, dict[str, Any]]) -> None:
-        self._axes, self._marks, self._values = (), {}, None  # the first release kept none of these
-        for name, value in state[1].items():
+        slots: dict[str, Any] = {"_axes": (), "_marks": {}} | state[1]  # release 1.0 kept neither
+        if game := slots.pop("_game", None):  # before 1.2 it asked its game when it was shown
+            slots["_said"] = _said_at(slots["counterexample"], game, slots.pop("_values", None))
+        for name, value in slots.items():
             setattr(self, name, value)
 
     def _lines(self) -> list[str]:
@@ -178,13 +193,4 @@ class RuleCheck(Prose):
                 f"The guess holds in all {checked} checked.",
                 "That is evidence, not a proof: a larger position could still break it.",
             ]
-        count = f"The guess is wrong in {self._wrong:,} of {checked}."
-        smallest = f"The smallest is {show(self.counterexample)}, where it says"
-        if self._values:
-            return [count, "{} {}, but the Grundy value is {}.".format(smallest, *self._values)]
-        guess = "loses" if self._game.is_winning(self.counterexample) else "wins"
-        return [
-            count,
-            f"{smallest} that the player to move {guess}.",
-            *str(self._game.explain(self.counterexample)).splitlines(),
-        ]
+        return [f"The guess is wrong in {self._wrong:,} of {checked}.", *self._said]

@@ -6,7 +6,6 @@ from .prose import Prose
 class Explanation(Prose):
     """What `explain` returns. Print it, or leave it as the last line of a notebook cell."""
 
-    __module__ = "splitgame._explain"
     __slots__ = ("_text",)
 
     def __init__(self, lines: list[str]) -> None:

@@ -11,9 +11,9 @@ import numpy as np
 from .._base.arguments import Piles
 from .._base.marks import gives_answers
 from .._base.text import counted, show, show_count
-from .._families.misere.quotients import Monoid, generated
 from .._model.about import About
-from .._model.patterns import Pattern
+from .._model.monoid import Monoid, generated
+from .._model.periods import Periodicity
 
 _MOST_SHOWN = 120  # relations, elements of the P-portion, or rows of heaps
 _Word = tuple[int, ...]  # the exponent of each generator
@@ -51,7 +51,7 @@ class MisereQuotient:
     @property
     def complete(self) -> bool:
         """Whether it is proved to be the quotient of the whole game, for heaps of every size."""
-        return self._monoid.pattern is not None
+        return self._monoid.period is not None
 
     @property
     def p_portion(self) -> frozenset[str]:
@@ -96,7 +96,7 @@ class MisereQuotient:
         return [f"Q = {presentation}", f"P = {{{', '.join(_cut(self._lost()))}}}"]
 
     def _ending(self) -> list[str]:
-        if not (pattern := self._monoid.pattern):
+        if not (pattern := self._monoid.period):
             return []
         return [
             f"From heap {pattern.preperiod:,} on, the heaps' elements repeat with period "
@@ -118,7 +118,7 @@ class MisereQuotient:
 
     def _table_html(self) -> str:
         """The element of each heap, in rows of whole periods."""
-        pattern, last = self._monoid.pattern, len(self._monoid.elements) - 1
+        pattern, last = self._monoid.period, len(self._monoid.elements) - 1
         width = pattern.period * max(1, 12 // pattern.period) if pattern else 10
         if width > 24:
             width = 12
@@ -152,12 +152,12 @@ class MisereQuotient:
             "products": monoid.table.astype("<u4").tobytes(),
             "lost": monoid.lost,
             "elements": monoid.elements.tolist(),
-            "pattern": monoid.pattern and monoid.pattern._asdict(),
+            "pattern": monoid.period and monoid.period._asdict(),
         }
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         products = np.frombuffer(state["products"], "<u4").astype(np.uint32).tobytes()
-        pattern = state["pattern"] and Pattern(**state["pattern"])
+        pattern = state["pattern"] and Periodicity(**state["pattern"])
         monoid = Monoid(products, state["lost"], np.array(state["elements"], np.uint32), pattern)
         MisereQuotient.__init__(self, About.from_plain(state["about"]), monoid)
 

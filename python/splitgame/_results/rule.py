@@ -7,7 +7,7 @@ from .._base.arguments import Piles, Position
 from .._base.marks import gives_answers
 from .._base.text import counted, show
 from .._model.about import About, about
-from .._model.periods import Proof
+from .._model.periods import Periodicity
 from .._proofs.discovery import meaning_of
 from .._proofs.patterns import Pattern
 from .._proofs.phrases import Phrase, as_lambda
@@ -48,7 +48,13 @@ class Rule(Prose):
     __slots__ = ("_about", "_argument", "_losing")
 
     def __init__(
-        self, game: About, proof: Proof, losing: bytes, *, ends_won: int = 0, argument: str = ""
+        self,
+        game: About,
+        proof: Periodicity,
+        losing: bytes,
+        *,
+        ends_won: int = 0,
+        argument: str = "",
     ) -> None:
         # `losing` marks the losing sizes below `proof.end`. A position is lost when all its piles
         # are, unless all are below `ends_won`. `argument` replaces the account of the proof.
@@ -67,7 +73,7 @@ class Rule(Prose):
     @property
     def preperiod(self) -> int | None:
         """The first size from which that period holds, or None."""
-        return self._losing.cycle and self._losing.cycle.start
+        return self._losing.cycle and self._losing.cycle.preperiod
 
     @property
     def formula(self) -> str | None:
@@ -120,7 +126,6 @@ def proved_rule(game: About, losing: Losing, argument: str) -> Rule:
 class Guess(Prose):
     """What `guess_rule` returns: a rule that fits a table, and is not proved."""
 
-    __module__ = "splitgame._check"
     __slots__ = ("_about", "_checked", "_found", "_function", "_piles")
 
     def __init__(self, game: About, piles: int, found: Phrase | Pattern, checked: int) -> None:

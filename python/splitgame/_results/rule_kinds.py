@@ -11,8 +11,8 @@ import numpy as np
 from .._base.arguments import Position
 from .._base.settings import require_bytes
 from .._base.text import in_full, listed
-from .._model.periods import Proof
-from .._proofs.patterns import Cycle, Pattern, periodic
+from .._model.periods import Periodicity
+from .._proofs.patterns import Pattern, periodic
 from .._proofs.phrases import NEVER, Phrase, all_of, for_each, pile_names, repeating
 
 OPENING = "the player to move loses exactly when"
@@ -38,14 +38,14 @@ class BySizes:
 
     piles: int
     min_pile: int
-    proof: Proof
+    proof: Periodicity
     losing: bytes  # marks the losing sizes below `proof.end`
     ends_won: int
 
     @property
-    def cycle(self) -> Cycle:
+    def cycle(self) -> Periodicity:
         """How the sizes repeat."""
-        return Cycle(self.proof.preperiod, self.proof.period)
+        return self.proof
 
     def __contains__(self, position: Position) -> bool:
         lost = all(self.losing[self.proof.reduce(pile)] for pile in position)
@@ -54,7 +54,7 @@ class BySizes:
     @cached_property
     def phrase(self) -> Phrase:
         """The formula."""
-        one = repeating("n", self.losing.__getitem__, self.min_pile, *self.cycle)
+        one = repeating("n", self.losing.__getitem__, self.min_pile, *self.cycle[:2])
         phrase = for_each(one, self.piles)
         if not self.ends_won:
             return phrase
@@ -75,9 +75,9 @@ class BySizes:
     @property
     def pattern(self) -> Pattern:
         """As an automaton."""
-        cycle = Cycle(max(self.proof.preperiod, self.ends_won), self.proof.period)
-        require_bytes("the automaton", 2 * sum(cycle) ** self.piles)
-        row = np.frombuffer(self.losing, np.bool_)[self.cycle.reduce(np.arange(sum(cycle)))]
+        cycle = Periodicity(max(self.proof.preperiod, self.ends_won), self.proof.period)
+        require_bytes("the automaton", 2 * cycle.end**self.piles)
+        row = np.frombuffer(self.losing, np.bool_)[self.cycle.reduce(np.arange(cycle.end))]
         losing = reduce(np.logical_and.outer, [row] * self.piles)
         losing[(slice(self.ends_won),) * self.piles] = False
         return periodic([cycle] * self.piles, losing, 0).from_pile(self.min_pile)
@@ -92,7 +92,7 @@ class ByValues:
     """Heaps are lost when the XOR of their Grundy values is 0."""
 
     piles: int
-    cycle: Cycle
+    cycle: Periodicity
     values: tuple[int, ...]  # of the heaps before the first that repeats
     short: Phrase | None = None  # a formula that needs no list of them
 
@@ -104,7 +104,7 @@ class ByValues:
         """The formula."""
         if self.short:
             return self.short
-        (start, period), names = self.cycle, pile_names(self.piles)
+        (start, period), names = self.cycle[:2], pile_names(self.piles)
         place = f"min(n, {start} + (n - {start}) % {period})" if start else f"n % {period}"
         total = " ^ ".join(f"value({name})" for name in names)
         code = f"(lambda value: {total} == 0)(lambda n: {in_full(self.values)}[{place}])"
@@ -134,7 +134,7 @@ class ByAutomaton:
     """A position is lost when an automaton accepts its digits."""
 
     pattern: Pattern
-    cycle: Cycle | None
+    cycle: Periodicity | None
     phrase: Phrase | None
 
     @property
@@ -164,16 +164,17 @@ class ByAutomaton:
 Losing = BySizes | ByValues | ByAutomaton
 
 
-def _plain(cycle: Cycle | None, phrase: Phrase | None) -> dict[str, Any]:
-    return {"cycle": cycle and cycle._asdict(), "phrase": phrase and phrase._asdict()}
+def _plain(cycle: Periodicity | None, phrase: Phrase | None) -> dict[str, Any]:
+    repeat = cycle and {"start": cycle.preperiod, "period": cycle.period}
+    return {"cycle": repeat, "phrase": phrase and phrase._asdict()}
 
 
 def from_plain(plain: dict[str, Any]) -> Losing:
     """What `to_plain` stored."""
     if plain["kind"] == "sizes":
-        proof = Proof(**plain["proof"])
+        proof = Periodicity(**plain["proof"])
         return BySizes(plain["piles"], plain["min_pile"], proof, plain["losing"], plain["ends_won"])
-    cycle = plain["cycle"] and Cycle(**plain["cycle"])
+    cycle = plain["cycle"] and Periodicity(plain["cycle"]["start"], plain["cycle"]["period"])
     phrase = plain["phrase"] and Phrase(**plain["phrase"])
     if plain["kind"] == "values":
         return ByValues(plain["piles"], cycle, plain["values"], phrase)

@@ -1,11 +1,11 @@
 """A game's answers over a window of positions, indexed by pile size."""
 
+import codecs
 import csv
 import importlib.util
 import itertools
 import os
 from collections.abc import Callable, Iterator
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
 
 import numpy as np
@@ -15,6 +15,7 @@ from .._base import archive
 from .._base.archive import Archive
 from .._base.arguments import Kind, Position, below, length, unpacked, whole_number
 from .._base.errors import LimitError
+from .._base.files import written_whole
 from .._base.listing import tabulate
 from .._base.marks import gives_answers
 from .._base.progress import Progress
@@ -51,7 +52,7 @@ class Table:
     """
 
     __module__ = "splitgame"
-    __slots__ = ("_about", "_array", "_axes", "_game", "_kind", "_outcomes")
+    __slots__ = ("_about", "_array", "_axes", "_kind", "_outcomes")
 
     def __init__(
         self, game: Answering | About, kind: Kind, axes: tuple[range, ...], array: NDArray[Any]
@@ -62,10 +63,10 @@ class Table:
         array.flags.writeable = False
         self._kind, self._axes, self._array = kind, axes, array.view()
         self._about = game if isinstance(game, About) else about(game)
-        # Only a move table does not itself say who wins. It asks its game, or once stored has
-        # `_outcomes`. Other tables let go of the game, and of all that it has computed.
-        self._game = game if kind == "move" and not isinstance(game, About) else None
-        self._outcomes: NDArray[np.uint8] | None = None
+        # Only a move table does not itself say who wins: these are its _WINS and _LEAVES_NOTHING.
+        self._outcomes: NDArray[np.uint8] = np.empty((0,) * len(axes), np.uint8)
+        if kind == "move" and not isinstance(game, About):
+            self._outcomes = self._outcomes_in(game)
 
     @property
     def axes(self) -> tuple[range, ...]:
@@ -147,13 +148,13 @@ class Table:
 
     @gives_answers
     def to_csv(self, path: str | os.PathLike[str]) -> None:
-        """Write a header, then a row for each position: its piles and its value."""
+        """Write a header, then each position's piles and value as a row, whole or not at all."""
         total = int(np.prod([len(axis) for axis in self._axes]))
         with (
-            Path(path).open("w", newline="", encoding="utf-8") as file,
+            written_whole(path) as binary,
             Progress("the CSV file", total) as progress,
         ):
-            writer = csv.writer(file)
+            writer = csv.writer(codecs.getwriter("utf-8")(binary))
             writer.writerow([*self._axis_names(), VALUE_COLUMNS[self._kind]])
             for done, (position, value) in enumerate(self.items()):
                 writer.writerow([*map(digits, position), "" if value is None else in_full(value)])
@@ -195,8 +196,8 @@ class Table:
         places = tuple(map(_locate, self._axes, keys, self._axis_names()))
         axes = tuple(axis[place] for axis, place in zip(self._axes, places, strict=True))
         if any(isinstance(part, slice) for part in keys):
-            part = Table(self._game or self._about, self._kind, axes, self._array[places])
-            part._outcomes = None if self._outcomes is None else self._outcomes[places]
+            part = Table(self._about, self._kind, axes, self._array[places])
+            part._outcomes = self._outcomes[places]
             return part
         cell = self._array[tuple(place.start for place in places)]
         return self._value(tuple(axis.start for axis in axes), cell.tolist())
@@ -225,30 +226,24 @@ class Table:
             "kind": self._kind,
             "axes": [[f"{n:x}" for n in (a.start, a.stop, a.step)] for a in self._axes],
         }
-        outcomes = {"outcomes": self._all_outcomes()} if self._kind == "move" else {}
+        outcomes = {"outcomes": self._outcomes} if self._kind == "move" else {}
         return Archive(description, {"cells": self._array, **outcomes})
 
-    def _all_outcomes(self) -> NDArray[np.uint8]:
-        if self._outcomes is None:
-            assert self._game
-            try:
-                outcomes = self._game.win_table(*self._axes).to_numpy().astype(np.uint8)
-            except LimitError:  # a table of wins may stop short of one of moves
-                outcomes = tabulate(self._game.is_winning, "win", self._axes).astype(np.uint8)
-            if self._about.shape.may_be_empty:
-                for index in np.argwhere(self._array[..., 0] < 0).tolist():
-                    position = tuple(axis[at] for axis, at in zip(self._axes, index, strict=True))
-                    outcomes[tuple(index)] = self._outcome(position)
-            self._outcomes = outcomes
-        return self._outcomes
+    def _outcomes_in(self, game: Answering) -> NDArray[np.uint8]:
+        try:
+            wins = game.win_table(*self._axes).to_numpy()
+        except LimitError:  # a table of wins may stop short of one of moves
+            wins = tabulate(game.is_winning, "win", self._axes)
+        outcomes: NDArray[np.uint8] = wins.view(np.uint8)
+        if self._about.shape.may_be_empty:
+            outcomes = outcomes.copy()
+            for index in np.argwhere(self._array[..., 0] < 0).tolist():
+                if game.best_move(*map(range.__getitem__, self._axes, index)) == ():
+                    outcomes[tuple(index)] |= _LEAVES_NOTHING
+        return outcomes
 
     def _outcome(self, position: Position) -> int:
-        """In a move table, the bits _WINS and _LEAVES_NOTHING."""
-        if self._outcomes is not None:
-            return int(self._outcomes[tuple(map(range.index, self._axes, position))])
-        assert self._game
-        emptied = self._about.shape.may_be_empty and self._game.best_move(*position) == ()
-        return _WINS * self._game.is_winning(*position) | _LEAVES_NOTHING * emptied
+        return int(self._outcomes[tuple(map(range.index, self._axes, position))])
 
     def __repr__(self) -> str:
         return as_text(self._shown())
@@ -302,7 +297,7 @@ def wins_of(table: Table) -> NDArray[np.bool_]:
     if table._kind == "remoteness":
         cells = (cells & 1) != table._about.misere
     elif table._kind == "move":
-        cells = table._all_outcomes() & _WINS
+        cells = table._outcomes & _WINS
     wins: NDArray[np.bool_] = cells.astype(np.bool_, copy=False)
     return wins
 
@@ -319,7 +314,8 @@ def restored(description: dict[str, Any], arrays: State) -> Table:
     if kind not in VALUE_COLUMNS or not axes or not fits or min(axis.step for axis in axes) < 1:
         raise ValueError("its cells do not fit its description")
     table = Table(About.from_plain(description["about"]), kind, axes, cells)
-    table._outcomes = outcomes if has_moves else None
+    if has_moves:
+        table._outcomes = outcomes
     return table
 
 

@@ -13,7 +13,6 @@ class Verdict(Prose):
         counterexample: a position where it is wrong, or None.
     """
 
-    __module__ = "splitgame._check"
     __slots__ = ("_text", "counterexample", "holds")
 
     def __init__(self, counterexample: Position | None, lines: list[str]) -> None:

@@ -1,7 +1,7 @@
 """The general search, for whatever no theory answers."""
 
 import math
-import threading
+import sys
 from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any, NamedTuple
@@ -10,13 +10,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import _core
+from .._base import budgets
 from .._base.arguments import Axes, Kind
+from .._base.settings import settings
 from .._base.text import show
-from .._base.work import CycleFoundError, Slice, State, Task, run, saved_array
-from .._model.sequence import Code, HeapRule
+from .._base.work import CycleFoundError, Slice, State, Task, run, saved_array, spend
+from .._model.packed import PackedCode, PackedDigits
 from .tables import new_grid, without_padding
 
 _SMALL = 2**63
+_BYTES_A_CODE = 120  # a place in a list and one in a dict
+
+
+class _NoRoomError(Exception):
+    """The piles past 63 bits have taken their half of the memory."""
 
 
 class Solution(NamedTuple):
@@ -31,7 +38,6 @@ class Search:
 
     def __init__(self, misere: bool) -> None:
         self._misere = misere
-        self._lock = threading.RLock()
         self._busy = False
         self._forget()
 
@@ -40,8 +46,9 @@ class Search:
         # The core holds a pile past 63 bits as -1 less its index here.
         self._large: list[int] = []
         self._codes: dict[int, int] = {}
+        self._large_bytes = 0
 
-    def of_heaps(self, heaps: tuple[int, ...], rule: HeapRule | Code) -> Solution:
+    def of_heaps(self, heaps: tuple[int, ...], rule: PackedDigits | PackedCode) -> Solution:
         """Solve heaps, largest first, whose moves the core makes itself."""
         return Solution(*self._run(lambda: partial(_core.search_heaps, self._solver, heaps, rule)))
 
@@ -70,7 +77,7 @@ class Search:
         return Solution(*self._run(task))
 
     def heap_table(
-        self, rule: HeapRule | Code, most_parts: int, kind: Kind, axes: Axes
+        self, rule: PackedDigits | PackedCode, most_parts: int, kind: Kind, axes: Axes
     ) -> NDArray[Any]:
         """Fill a table of a game whose moves the core makes itself."""
         grid = new_grid(kind, axes, most_parts)
@@ -80,9 +87,8 @@ class Search:
 
     def state(self) -> State:
         """The solved positions, as search.h lays them out."""
-        with self._lock:
-            out = np.zeros(_core.search_saved_length(self._solver) + 1, np.int64)
-            run(partial(_core.search_save, self._solver, out), "the search")
+        out = np.zeros(_core.search_saved_length(self._solver) + 1, np.int64)
+        run(partial(_core.search_save, self._solver, out), "the search")
         solved = out[1 : 1 + out[0]]
         return {"search": solved.astype(np.min_scalar_type(solved.max(initial=0)))}
 
@@ -90,45 +96,54 @@ class Search:
         """Take the positions of a `state`, in a new search."""
         if "search" in state:
             solved = saved_array(state, "search", np.unsignedinteger).astype(np.int64)
-            with self._lock:
-                run(partial(_core.search_restore, self._solver, solved), "the search", len(solved))
+            run(partial(_core.search_restore, self._solver, solved), "the search", len(solved))
 
     def _encoded(self, position: tuple[int, ...]) -> tuple[int, ...]:
         for pile in position:
             if pile >= _SMALL and pile not in self._codes:
+                spend(budgets.CHECKED_MOVE + pile.bit_length())
+                self._large_bytes += sys.getsizeof(pile) + _BYTES_A_CODE
+                if self._large_bytes > settings.max_bytes // 2:
+                    raise _NoRoomError
                 self._large.append(pile)
                 self._codes[pile] = -len(self._large)
         return tuple(pile if pile < _SMALL else self._codes[pile] for pile in position)
 
     def _run(self, new_task: Callable[[], Task], cells: int | None = None) -> Any:
         """Do a task: one position, or a table of so many `cells`."""
-        with self._lock:
-            if self._busy:
-                raise ValueError(
-                    "the moves function asks its own game for an answer; it should only list moves"
-                )
-            # The cell at which the memo was last empty. A limit met there is the cell's own.
-            fresh_at = None if _core.search_count(self._solver) else 0
-            task = new_task()
+        if self._busy:
+            raise ValueError(
+                "the moves function asks its own game for an answer; it should only list moves"
+            )
+        # The cell at which the memo was last empty. A limit met there is the cell's own.
+        fresh_at = None if _core.search_count(self._solver) else 0
+        task: Task | None = None
 
-            def attempt(cursor: int, work: Slice) -> tuple[int, Any]:
-                nonlocal fresh_at, task
-                status, cursor = task(cursor, work)
-                if status in (_core.TOO_BIG, _core.TOO_MANY):
-                    # Earlier searches must not use up the limit of this one, or the next.
-                    self._forget()
-                    cursor = cursor if cells else 0
-                    if fresh_at != cursor:
-                        status, fresh_at, task = _core.MORE, cursor, new_task()
-                return status, cursor
-
+        def attempt(cursor: int, work: Slice) -> tuple[int, Any]:
+            nonlocal fresh_at, task
             try:
-                self._busy = True
-                return run(attempt, "the search", cells)
-            except CycleFoundError:
-                raise ValueError(self._cycle_message()) from None
-            finally:
-                self._busy = False
+                task = task or new_task()
+                room = max(work.max_bytes - self._large_bytes, 1)
+                status, cursor = task(
+                    cursor, work._replace(max_bytes=room) if self._large else work
+                )
+            except _NoRoomError:
+                status = _core.TOO_BIG
+            if status in (_core.TOO_BIG, _core.TOO_MANY):
+                # Earlier searches must not use up the limit of this one, or the next.
+                self._forget()
+                cursor = cursor if cells else 0
+                if fresh_at != cursor:
+                    status, fresh_at, task = _core.MORE, cursor, None
+            return status, cursor
+
+        try:
+            self._busy = True
+            return run(attempt, "the search", cells)
+        except CycleFoundError:
+            raise ValueError(self._cycle_message()) from None
+        finally:
+            self._busy = False
 
     def _cycle_message(self) -> str:
         cycle = _core.search_cycle(self._solver, self._large)

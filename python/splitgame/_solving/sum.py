@@ -1,21 +1,22 @@
 """Sums of games."""
 
+import dataclasses
 import functools
 import itertools
-from collections.abc import Iterator
+import math
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 from .._base.arguments import Position
 from .._base.settings import require_positions
 from .._base.work import State, part_of, prefixed
-from .._families.heaps.methods import nim_sum, nim_sum_reason
+from .._model.method import Declined, Method
+from .._model.nim_sums import cuts_to, nim_sum, nim_sum_reason
 from .._model.ruleset import Call, Ruleset, Step, Tickets, Variant, in_place, in_turn, replaced
 from .._model.shape import Shape, SumShape
-from .._results.period import Period
-from .._results.rule import Rule
-from .search import Solution
-from .solver import Solver
+from .listed import ListedSearch, Listing
+from .planner import Planner, Work
 
 
 @dataclass(frozen=True)
@@ -56,6 +57,9 @@ class SumRules(Ruleset):
     def move_count(self, position: Position) -> int:
         return sum(part.move_count(piles) for part, piles in self._each(position))
 
+    def positions_below(self, position: Position) -> int:
+        return math.prod(part.positions_below(piles) for part, piles in self._each(position))
+
     def tickets(self, position: Position) -> Tickets:
         def of_game(index: int) -> Tickets:
             own = self.parts[index].tickets(position[index])
@@ -84,70 +88,84 @@ class SumRules(Ruleset):
     def variants(self) -> Iterator[Variant]:
         return iter(())
 
+    def functions(self) -> tuple[Callable[..., Any], ...]:
+        return tuple(function for part in self.parts for function in part.functions())
 
-class SumSearch(Solver[SumRules]):
-    """Searches the whole sum, as misère play must: there the games' values do not combine."""
+    def afresh(self) -> Self:
+        return dataclasses.replace(self, parts=tuple(part.afresh() for part in self.parts))
 
-    def solve(self, position: Position) -> Solution:
-        ruleset = self.ruleset
+    def calls(self) -> int:
+        return sum(part.calls() for part in self.parts)
 
-        # The search takes flat positions, so each game's piles follow their count.
-        def packed(parts: Position) -> tuple[int, ...]:
-            return ruleset.shape.flat(tuple((len(p), *p) for p in ruleset.canonical(parts)))
-
-        def moves(*numbers: int) -> Iterator[tuple[int, ...]]:
-            stream = iter(numbers)
-            parts = tuple(tuple(itertools.islice(stream, count)) for count in stream)
-            return map(packed, ruleset.options(parts))
-
-        require_positions("the search", ruleset.move_count(position))
-        return self.search.of_function(packed(position), moves)
-
-    def find_rule(self, limit: int) -> Rule | None:
-        raise NotImplementedError("a Sum has no rule of its own; use explain on a position")
-
-    def period(self, limit: int) -> Period | None:
-        raise NotImplementedError("a Sum has no period; use grundy_period on each of its games")
+    def may_write(self) -> bool:
+        return any(part.may_write() for part in self.parts)
 
 
-class SumSolver(SumSearch):
-    """Combines the values that its games' own solvers give, in normal play."""
+class GamesApart(Method):
+    """Combines the values that the games' own planners give, in normal play."""
 
-    def __init__(self, ruleset: SumRules, parts: tuple[Solver[Ruleset], ...]) -> None:
-        super().__init__(ruleset)
-        self._parts = parts
+    def __init__(self, ruleset: SumRules, parts: tuple[Planner, ...]) -> None:
+        self._ruleset, self._parts = ruleset, parts
 
     def _values(self, position: Position) -> list[int]:
         return [part.value(piles) for part, piles in zip(self._parts, position, strict=True)]
 
+    def outcome(self, position: Position) -> bool:
+        return self.value(position) != 0
+
     def value(self, position: Position) -> int:
         return nim_sum(self._values(position))
 
-    def best_move(self, position: Position) -> Position | None:
-        values = self._values(position)
-        total = nim_sum(values)
-        for index, (part, piles) in enumerate(zip(self._parts, position, strict=True)):
-            if (value := values[index] ^ total) < values[index]:
-                return replaced(position, index, (part.move_to_value(piles, value),))
-            if not total and not part.ruleset.is_over(piles):
-                return replaced(position, index, (part.best_move(piles),))
+    def move(self, position: Position) -> Position | None:
+        for index, value in cuts_to(self._values(position), 0, misere=False):
+            move = self._parts[index].ask("move_to_value", position[index], value)
+            return replaced(position, index, (move,))
+        for index, piles in enumerate(position):
+            if not self._ruleset.parts[index].is_over(piles):
+                return replaced(position, index, (self._parts[index].move(piles),))
         return None
 
-    def reason(self, position: Position) -> str:
+    def winning_moves(self, position: Position) -> Iterator[Position]:
+        values = self._values(position)
+        if total := nim_sum(values):
+            require_positions("the list of moves", self._ruleset.move_count(position))
+            for index, piles in enumerate(position):
+                worth = functools.partial(_moves_worth, piles, values[index] ^ total)
+                yield from (replaced(position, index, (m,)) for m in self._parts[index].run(worth))
+
+    def reason(self, position: Position, move: Position) -> str:
         return nim_sum_reason(self._values(position), "the games' Grundy values")
 
+    def period(self, limit: int) -> Declined:
+        return Declined("a Sum has no period; use grundy_period on each of its games")
+
     def state(self) -> State:
-        state = super().state()
+        state: State = {}
         for index, part in enumerate(self._parts):
-            state |= prefixed(f"game_{index}", part.state())
+            state |= prefixed(f"game_{index}", part.run(Work.state))
         return state
 
     def restore(self, state: State) -> None:
-        super().restore(state)
         for index, part in enumerate(self._parts):
-            part.restore(part_of(state, f"game_{index}"))
+            if saved := part_of(state, f"game_{index}"):
+                part.run(functools.partial(Work.restore, state=saved))
 
 
-def solver_of_sum(ruleset: SumRules, parts: tuple[Solver[Ruleset], ...]) -> Solver[SumRules]:
-    """The solver of a sum, given those of its games."""
-    return SumSearch(ruleset) if ruleset.misere else SumSolver(ruleset, parts)
+def _moves_worth(position: Position, value: int, work: Work) -> list[Position]:
+    return [move for move in work.ruleset.moves(position) if work.plan.ask("value", move) == value]
+
+
+def methods_of(parts: tuple[Planner, ...], ruleset: SumRules) -> list[Method]:
+    """Misère values do not combine, and nor does remoteness, so the whole sum is searched."""
+
+    # The search takes flat positions, so each game's piles follow their count.
+    def flat(position: Position) -> tuple[int, ...]:
+        return ruleset.shape.flat(tuple((len(p), *p) for p in ruleset.canonical(position)))
+
+    def moves(*numbers: int) -> Iterator[tuple[int, ...]]:
+        stream = iter(numbers)
+        position = tuple(tuple(itertools.islice(stream, count)) for count in stream)
+        return map(flat, ruleset.options(position))
+
+    search = ListedSearch(ruleset, Listing(flat, moves))
+    return [search] if ruleset.misere else [GamesApart(ruleset, parts), search]

@@ -1,111 +1,140 @@
-"""Finding and proving the rules of a game, whatever its solver."""
+"""Finding and proving the rules of a game, whatever its methods."""
 
-import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 
+import numpy as np
+
+from .._base import budgets
 from .._base.arguments import whole_number
 from .._base.marks import gives_answers
 from .._base.text import counted, show
-from .._families.forms import form_of, has_function
-from .._functions.form import UnreadableError
+from .._base.work import State, part_of, prefixed, saved_array
+from .._functions.calls import LineCount
+from .._functions.form import Predicate, UnreadableError
+from .._functions.probes import passes_at, probes
 from .._functions.reader import read_predicate
 from .._functions.source import pile_count
 from .._model.heaps import HeapRules
-from .._model.ruleset import Ruleset
+from .._model.method import Declined
+from .._model.periods import Periodicity
 from .._proofs.discovery import Finding, attempt, formula_for, pattern_of
 from .._proofs.formulas import Evidence
 from .._proofs.guessing import fitted
 from .._proofs.numerations import Numeration
-from .._proofs.patterns import Cycle, Pattern
+from .._proofs.patterns import Pattern
 from .._proofs.trials import trials
 from .._results.check import truth_at
 from .._results.rule import Guess, Rule, losing_of, proved_rule
 from .._results.rule_kinds import ByValues
 from .._results.table import Table
 from .._results.verdict import Verdict, proved, refuted
-from .solver import Solver
+from .plan import Plan
 from .theorems import DEFAULT_LIMIT, Theorem
 
 _MOST_PILES = 12
 _TRIALS, _SPOT_CHECKS = 2000, 8
+_MOST_PASSES = 10**5  # of a guess's loops, at a position where it is called
 _FEW_CELLS = 2**16
+_BY_AUTOMATA = Declined("automata may prove it")
 
 
 class Theory:
-    """A game's theorems, one for each number of piles. Threads may share it."""
+    """A game's theorems, one for each number of piles."""
 
-    def __init__(self, solver: Solver[Ruleset]) -> None:
-        self._solver, self._ruleset = solver, solver.ruleset
-        self.lock = threading.RLock()
+    def __init__(self, plan: Plan) -> None:
+        self._plan, self.ruleset = plan, plan.ruleset
         self.theorems: dict[int, Theorem] = {}
 
     def theorem(self, piles: int) -> Theorem:
         """What is known for so many piles; UnreadableError if the moves cannot be read."""
-        known = self.theorems.get(piles)
-        if known and not has_function(self._ruleset):
-            return known
         if not 0 < piles <= _MOST_PILES:
             raise UnreadableError(f"automata take 1 to {_MOST_PILES} piles, not {piles:,}")
-        form = form_of(self._ruleset, piles)
-        if not known or known.form != form:  # what the function reads may have changed
-            known = self.theorems[piles] = Theorem(self._solver, form)
-        return known
+        # A function's form is asked for each time, since an audit may have found fault with it.
+        if piles not in self.theorems or self.ruleset.functions():
+            form = self.ruleset.form(piles)
+            self.theorems[piles] = self.theorems.get(piles) or Theorem(self._plan, form)
+        return self.theorems[piles]
+
+    def readable(self, piles: int) -> Theorem | None:
+        """The same, or None."""
+        try:
+            return self.theorem(piles)
+        except UnreadableError:
+            return None
+
+    def state(self) -> State:
+        """The rules that are proved."""
+        state: State = {}
+        for piles, theorem in self.theorems.items():
+            if finding := theorem.finding or theorem.claimed:
+                arrays = finding.pattern.state() | {"side": np.array(finding.side, np.int64)}
+                state |= prefixed(f"rules.{piles}", arrays)
+        return state
+
+    def restore(self, state: State) -> None:
+        """A saved rule is only a claim until it has been proved again."""
+        rules = part_of(state, "rules")
+        for name in sorted({key.partition(".")[0] for key in rules}):
+            arrays = part_of(rules, name)
+            pattern, side = Pattern.restored(arrays), saved_array(arrays, "side", np.int64, 0)
+            if theorem := self.readable(pattern.piles):
+                theorem.claimed = Finding(pattern, side.item())
 
     def _piles(self, given: int | None, otherwise: int | None) -> int:
-        shape = self._ruleset.shape
+        shape = self.ruleset.shape
         if shape.is_sum:
             raise NotImplementedError("a Sum has no rule of its own; use explain on a position")
         piles = shape.piles or otherwise if given is None else whole_number(given, "piles", 1)
         if not piles:
             raise TypeError(
-                f"{self._ruleset.written()} takes any number of {shape.noun}s, and a rule is for "
+                f"{self.ruleset.written()} takes any number of {shape.noun}s, and a rule is for "
                 "one number of them; say how many, such as piles=3"
             )
         if shape.piles not in (None, piles):
             has = counted(shape.piles or 0, shape.noun)
             raise ValueError(
-                f"{self._ruleset.written()} has {has}, so piles cannot be {show(piles)}"
+                f"{self.ruleset.written()} has {has}, so piles cannot be {show(piles)}"
             )
         return piles
 
     @contextmanager
     def _proving(self, advice: str) -> Iterator[None]:
         try:
-            with self.lock:
-                yield
+            yield
         except UnreadableError as error:
             raise NotImplementedError(
-                f"no rule can be proved for {self._ruleset.written()}, whose moves are outside the "
+                f"no rule can be proved for {self.ruleset.written()}, whose moves are outside the "
                 f"arithmetic that automata decide: {error}. {advice}"
             ) from None
 
     @gives_answers
     def find_rule(self, limit: int, piles: int | None) -> Rule | None:
-        """A proved rule: by the solver's own theory if it has one, or else by automata."""
-        piles = self._piles(piles, 1 if isinstance(self._ruleset, HeapRules) else None)
-        with suppress(NotImplementedError):
-            return self._by_periods(limit, piles)
+        """A proved rule: by a periodicity theorem if one covers the game, or else by automata."""
+        piles = self._piles(piles, 1 if isinstance(self.ruleset, HeapRules) else None)
+        if not isinstance(rule := self._by_periods(limit, piles), Declined):
+            return rule
         with self._proving("Try guess_rule, which fits a table, or test a guess with check_rule"):
-            theorem = self.theorem(piles)
-            return theorem.find(limit) and theorem.rule()
+            self.theorem(piles).find(limit)
+            return self.theorem(piles).rule()
 
-    def _by_periods(self, limit: int, piles: int) -> Rule | None:
-        ruleset, solver = self._ruleset, self._solver
+    def _by_periods(self, limit: int, piles: int) -> Rule | Declined | None:
+        ruleset, plan = self.ruleset, self._plan
         if piles == (ruleset.shape.piles or 1):
-            return solver.find_rule(limit)
+            rule: Rule | Declined | None = plan.consult("rule", limit)
+            return rule
         if ruleset.misere or not isinstance(ruleset, HeapRules):
-            raise NotImplementedError
-        if (period := solver.period(limit)) is None:
-            with suppress(UnreadableError), self.lock:
-                self.theorem(piles)
-                raise NotImplementedError
-            return None
-        values = tuple(solver.fill("grundy", (range(sum(period)),)).tolist())
-        losing = ByValues(piles, Cycle(*period), values)
+            return _BY_AUTOMATA
+        if isinstance(period := plan.consult("period", limit), Declined):
+            return period
+        if period is None:
+            return _BY_AUTOMATA if self.readable(piles) else None
+        values = tuple(plan.table("grundy", (range(sum(period)),)).tolist())
+        losing = ByValues(piles, Periodicity(*period), values)
         if len(values) ** piles <= _FEW_CELLS and piles <= _MOST_PILES:
-            with attempt(10**9):
+            with attempt(budgets.FORMULA // 3):
                 short = formula_for(Finding(losing.pattern, 4 * len(values)), 0)
                 if short and len(short.code) < len(losing.phrase.code):
                     losing = replace(losing, short=short)
@@ -124,16 +153,12 @@ class Theory:
             raise TypeError(
                 f"the guess takes {counted(taken or 0, 'pile')}, but a position has {piles}"
             )
-        least = self._ruleset.shape.min_pile
+        least = self.ruleset.shape.min_pile
 
         def losing(numeration: Numeration | None = None) -> Pattern:
             try:
-                true = pattern_of(read_predicate(guess, piles, least), least, numeration)
-                # As with a moves function, the reading is compared with calls before it is trusted.
-                if any(
-                    truth_at(guess, p) != (p in true) for p in trials(true, least, _SPOT_CHECKS)
-                ):
-                    raise UnreadableError("it does not give what its source says")
+                predicate = read_predicate(guess, piles, least)
+                _compare(guess, predicate, true := pattern_of(predicate, least, numeration), least)
             except UnreadableError as error:
                 raise _UnreadGuessError(error) from None
             return replace(true, automaton=~true.automaton).from_pile(least) if says_wins else true
@@ -150,7 +175,7 @@ class Theory:
                 ) from None
 
     def _decided(self, losing: Callable[..., Pattern], piles: int) -> Verdict:
-        game = self._ruleset.written()
+        game = self.ruleset.written()
         try:
             theorem = self.theorem(piles)
         except UnreadableError:
@@ -168,10 +193,8 @@ class Theory:
         return refuted(wrong, wrong in guess, theorem.prover.move(wrong, guess))
 
     def _periodic(self, piles: int) -> Pattern | None:
-        with suppress(NotImplementedError):
-            rule = self._by_periods(DEFAULT_LIMIT, piles)
-            return losing_of(rule).pattern if rule else None
-        return None
+        rule = self._by_periods(DEFAULT_LIMIT, piles)
+        return losing_of(rule).pattern if isinstance(rule, Rule) else None
 
     def _refuted(self, guess: Callable[..., object], says_wins: bool, piles: int) -> Verdict | None:
         """A guess that cannot be read can still be called, and caught out by the proved rule."""
@@ -180,8 +203,9 @@ class Theory:
             rule = finding and finding.pattern
         except UnreadableError:
             rule = self._periodic(piles)
-        for position in trials(rule, self._ruleset.shape.min_pile, _TRIALS) if rule else ():
-            says_loses = truth_at(guess, position) != says_wins
+        for position in trials(rule, self.ruleset.shape.min_pile, _TRIALS) if rule else ():
+            call = partial(truth_at, guess, position)
+            says_loses = LineCount("the guess", position).run(call) != says_wins
             if rule and says_loses != (position in rule):
                 return refuted(position, says_loses)
         return None
@@ -190,10 +214,21 @@ class Theory:
     def guess_rule(self, wins: Table) -> Guess | None:
         """A rule that fits a table."""
         evidence = Evidence(~wins.to_numpy(), wins.axes)
-        found = fitted(evidence, self._ruleset.shape.min_pile)
+        found = fitted(evidence, self.ruleset.shape.min_pile)
         if found is None:
             return None
-        return Guess(self._ruleset.about(), evidence.piles, found, evidence.losing.size)
+        return Guess(self.ruleset.about(), evidence.piles, found, evidence.losing.size)
+
+
+def _compare(guess: Callable[..., object], predicate: Predicate, true: Pattern, least: int) -> None:
+    """As with a moves function, the reading of a guess is compared with calls before it is used."""
+    for position in [*trials(true, least, _SPOT_CHECKS), *probes(predicate, least)]:
+        is_affordable = passes_at(predicate, position, _MOST_PASSES) is not None
+        if is_affordable and truth_at(guess, position) != (position in true):
+            raise UnreadableError(
+                f"at {show(position)} it does not give what was read from its source; if it "
+                "depends only on its piles and on constants, the fault is splitgame's"
+            )
 
 
 class _UnreadGuessError(Exception):

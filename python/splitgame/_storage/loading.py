@@ -12,10 +12,10 @@ from .._base import archive
 from .._base.errors import LimitError
 from .._base.marks import gives_answers
 from .._base.text import counted, show
-from .._base.work import State, part_of, saved_array
-from .._game import Game, class_called, restore_work, ruleset_of
+from .._base.work import State, part_of, prefixed, saved_array
+from .._game import Game, Sum, class_called, ruleset_of, with_work
 from .._results.table import Table, restored
-from .fingerprints import fingerprint, sampled_moves, small_positions
+from .fingerprints import SCHEME, fingerprint, sampled_moves, small_positions
 
 _Moves = Callable[..., Any]
 
@@ -61,23 +61,29 @@ class _Builder:
     def __init__(self, arrays: State, functions: list[_Moves]) -> None:
         self._arrays, self._functions = arrays, functions
         self._used = 0
-        self._changed: list[str] = []
+        self._doubts: dict[int, str] = {}  # why the work of a game, by its id, is left out
 
     def game(self, call: dict[str, Any]) -> Game:
-        """The whole game, with its work."""
+        """The whole game, with the work that can be trusted."""
         game = self._made(call)
         if self._used < len(self._functions):
             raise ValueError(f"{game!r} has {counted(self._used, 'function')}, and moves= has more")
-        if self._changed:
+        for doubt in list(self._doubts.values())[:1]:
             warnings.warn(
-                f"the function for {self._changed[0]} gives the saved moves in small positions, "
-                "but its code, or this Python, is not the one that was saved; "
-                "so the saved work is left out, and will be computed again",
-                stacklevel=3,
+                f"{doubt}; so the saved work is left out, and will be computed again", stacklevel=3
             )
-        else:
-            restore_work(game, part_of(self._arrays, "work"))
+        trusted = self._trusted(game, part_of(self._arrays, "work"))
+        with_work(game, lambda work: work.restore(trusted))
         return game
+
+    def _trusted(self, game: Game, work: State) -> State:
+        """Rules are proved again before use, so they stay whatever the doubt."""
+        if not isinstance(game, Sum):
+            return prefixed("rules", part_of(work, "rules")) if id(game) in self._doubts else work
+        kept = {} if self._doubts else dict(work)
+        for index, part in enumerate(game.games):
+            kept |= prefixed(f"game_{index}", self._trusted(part, part_of(work, f"game_{index}")))
+        return kept
 
     def _made(self, call: dict[str, Any]) -> Game:
         number = self._used
@@ -86,7 +92,18 @@ class _Builder:
         game = class_called(call["game"])(*positional, **keywords)
         if any(map(callable, positional)):
             self._check_moves(game, part_of(self._arrays, f"moves.{number}"))
+            self._compare(game, call["positional"][0], positional[0])
         return game
+
+    def _compare(self, game: Game, plain: dict[str, Any], function: _Moves) -> None:
+        saved, name = plain["fingerprint"], show(plain["function"])
+        if saved and not saved.startswith(SCHEME):
+            self._doubts[id(game)] = f"release 1.1 saved this, and could solve {name} wrongly"
+        elif saved is None or saved != fingerprint(function):
+            self._doubts[id(game)] = (
+                f"the function for {name} gives the saved moves in small positions, "
+                "but its code, or this Python, is not the one that was saved"
+            )
 
     def _value(self, plain: Any) -> Any:
         if isinstance(plain, list):
@@ -101,11 +118,8 @@ class _Builder:
             raise ValueError(
                 f"a file holds no code, so pass the function {show(plain['function'])} as moves="
             )
-        function = self._functions[self._used]
         self._used += 1
-        if plain["fingerprint"] is None or plain["fingerprint"] != fingerprint(function):
-            self._changed.append(show(plain["function"]))
-        return function
+        return self._functions[self._used - 1]
 
     def _check_moves(self, game: Game, samples: State) -> None:
         ruleset = ruleset_of(game)
@@ -115,7 +129,8 @@ class _Builder:
                 raise ValueError(
                     f"moves= is not the saved function, which took {counted(piles, 'pile')}"
                 )
-            differ = np.flatnonzero(saved != sampled_moves(ruleset, piles, len(saved)))
+            own = sampled_moves(ruleset, piles, len(saved))
+            differ = np.flatnonzero(saved[: len(own)] != own)
             if differ.size:
                 position = next(itertools.islice(small_positions(ruleset, piles), differ[0], None))
                 raise ValueError(

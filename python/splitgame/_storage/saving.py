@@ -1,17 +1,17 @@
-"""A game and its solver's work, as an archive holds them."""
+"""A game and its work, as an archive holds them."""
 
 from typing import Any
 
 from .._base.archive import Archive
 from .._base.work import State, prefixed
 from .._model.ruleset import Ruleset
-from .._solving.solver import Solver
+from .._solving.planner import Work
 from .fingerprints import fingerprint, pile_counts, sampled_moves
 
 
-def archived(solver: Solver[Ruleset]) -> Archive:
+def archived(work: Work) -> Archive:
     """The call that makes the game, samples of any function's moves, and what is computed."""
-    arrays: State = prefixed("work", solver.state())
+    arrays: State = prefixed("work", work.state())
     functions: list[object] = []
 
     def plain(value: object, ruleset: Ruleset) -> Any:
@@ -33,4 +33,4 @@ def archived(solver: Solver[Ruleset]) -> Archive:
         functions.append(value)
         return {"function": ruleset.argument_text(value), "fingerprint": fingerprint(value)}
 
-    return Archive({"holds": "game", "call": plain(solver.ruleset, solver.ruleset)}, arrays)
+    return Archive({"holds": "game", "call": plain(work.ruleset, work.ruleset)}, arrays)

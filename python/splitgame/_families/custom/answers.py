@@ -1,7 +1,6 @@
 """One kind of answer for a compiled game: the core's solver, and the box that it is given."""
 
 import math
-import threading
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -10,28 +9,16 @@ from numpy.typing import NDArray
 
 from ... import _core
 from ..._base.arguments import Axes, Kind, Position
-from ..._base.errors import LimitError
-from ..._base.settings import require_bytes, settings, too_many
-from ..._base.text import show
-from ..._base.work import (
-    Budget,
-    BudgetSpentError,
-    CycleFoundError,
-    Slice,
-    State,
-    Task,
-    run,
-    saved_array,
-)
+from ..._base.settings import require_bytes, settings
+from ..._base.work import CycleFoundError, Slice, State, Task, run, saved_array
 from ..._functions.programs import Box, Program, SharedLoop, new_solver
 from ..._solving.tables import new_grid
-from .reach import reaches_more_than
 
 LARGEST_PILE = 2**62
 
-_FIRST_PATIENCE = 512  # positions outside the box
+_FIRST_ROOM_OUTSIDE = 512  # positions outside the box, before a larger box is thought of
+_STEPS_AT_HAND = 2000
 _CELLS_A_POSITION = 64  # a position in the hash table costs about as much as so many cells
-_STEPS_BEFORE_CENSUS = 10**9
 _SOLVED = 2  # what the core adds to an answer
 
 
@@ -46,7 +33,7 @@ class Report(NamedTuple):
     path_length: int
 
 
-class TroubleError(Exception):
+class ProgramStoppedError(Exception):
     """The program cannot go on. It was at the last of `path`; or `path` is a cycle."""
 
     def __init__(self, path: list[Position], is_cycle: bool) -> None:
@@ -69,20 +56,18 @@ class Answers:
         self._program, self._kind, self._misere = program, kind, misere
         self._factored = program.factored and kind == "win"
         self._cell_kind = new_grid(kind, (range(1),)).kind
-        self._lock = threading.RLock()
+        self._glance = Slice(_STEPS_AT_HAND, settings.max_bytes, settings.max_positions, 1, 0)
         self._forget()
 
     def _forget(self) -> None:
         self._start((0,) * self._program.piles)
 
     def _start(self, box: Box) -> None:
-        self._box = (max(box),) * len(box) if self._program.symmetric or self._factored else box
-        self._solver = new_solver(self._program, self._cell_kind, self._misere, self._box)
-        self._fresh = True
-        self._be_patient(_FIRST_PATIENCE)
-
-    def _be_patient(self, patience: int) -> None:
-        _core.rules_set_patience(self._solver, patience)
+        box = (max(box),) * len(box) if self._program.symmetric or self._factored else box
+        solver = new_solver(self._program, self._cell_kind, self._misere, box)
+        _core.rules_set_patience(solver, _FIRST_ROOM_OUTSIDE)
+        # In one statement, so that Ctrl-C cannot leave a box with another's solver.
+        self._box, self._solver, self._fresh = box, solver, True
 
     def _cells(self, box: Box) -> int:
         """How many records a box needs, roughly."""
@@ -103,65 +88,30 @@ class Answers:
 
     def at(self, position: Position) -> int:
         """The answer for one position."""
-        return self._search(
-            position, lambda *rest: _core.rules_solve(self._solver, position, *rest)
-        )
+        task: Task = lambda *rest: _core.rules_solve(self._solver, position, *rest)  # noqa: E731
+        return int(self._run(task, position, None))
 
-    def move_at(self, position: Position) -> Position | None:
-        """The best move, for the kind "move"."""
-        grid = new_grid("move", tuple(range(pile, pile + 1) for pile in position))
-        self._search(position, lambda *rest: _core.rules_fill(self._solver, grid, *rest))
-        move = tuple(grid.out.ravel().tolist())
-        return move if move[0] >= 0 else None
-
-    def _search(self, position: Position, solve: Task) -> int:
-        """A box may hold more positions than a search may. It then gets only a few seconds.
-
-        Without such a box, a search of positions with many moves is slow to meet its limit. So
-        after a second or two, the positions in reach are counted.
-        """
-        budget, until_census = Budget(), _STEPS_BEFORE_CENSUS
-
-        def task(cursor: int, work: Slice) -> tuple[int, int]:
-            nonlocal until_census
-            status, cursor = solve(cursor, work)
-            if status == _core.MORE and math.prod(self._box) > work.max_positions:
-                budget.spend(work.steps)
-            elif status == _core.MORE and until_census > 0:
-                until_census -= work.steps
-                if until_census <= 0 and self._outgrows(position, work.max_positions):
-                    self._forget()
-                    raise too_many("the search")
-            return status, cursor
-
-        try:
-            return int(self._run(task, position, None))
-        except BudgetSpentError:
-            if budget.steps > 0:
-                raise
-            raise LimitError(
-                f"the search for {show(position)} may need more positions than the limit of "
-                f"{settings.max_positions:,}, and was not done in a few seconds; ask for a table, "
-                "or raise the limit with splitgame.configure(max_positions=...)"
-            ) from None
-
-    def _outgrows(self, position: Position, most: int) -> bool:
-        is_large = math.prod(self._box_of(position)) > most
-        return is_large and reaches_more_than(self._program, position, most)
+    def at_hand(self, position: Position) -> int | None:
+        """The answer, if it is known or follows in a few steps. For moves, the remoteness."""
+        status, answer = _core.rules_solve(self._solver, position, 0, self._glance)
+        return answer if status == _core.DONE else None
 
     def table(self, axes: Axes) -> NDArray[Any]:
         """A table's array."""
         grid, cells = new_grid(self._kind, axes), math.prod(map(len, axes))
         corner = tuple(axis[-1] for axis in axes)
         wanted = self._box_of(corner)
-        with self._lock:
-            covered = all(map(int.__le__, wanted, self._box))
-            if not covered and self._cells(wanted) <= _CELLS_A_POSITION * cells:
-                both = tuple(map(max, wanted, self._box))
-                box = both if self._cells(both) <= 2 * self._cells(wanted) else wanted
-                if self._bytes(box) <= settings.max_bytes:
-                    self._start(box)
-            self._run(lambda *rest: _core.rules_fill(self._solver, grid, *rest), corner, cells)
+        covered = all(map(int.__le__, wanted, self._box))
+        if not covered and cells > 1 and self._cells(wanted) <= _CELLS_A_POSITION * cells:
+            both = tuple(map(max, wanted, self._box))
+            box = both if self._cells(both) <= 2 * self._cells(wanted) else wanted
+            if self._bytes(box) <= settings.max_bytes:
+                self._start(box)
+        self._run(
+            lambda *rest: _core.rules_fill(self._solver, grid, *rest),
+            corner,
+            cells if cells > 1 else None,
+        )
         return grid.out
 
     def _run(self, task: Task, corner: Position, cells: int | None) -> Any:
@@ -180,15 +130,14 @@ class Answers:
                 status, retry = _core.MORE if retry else status, False
             return status, cursor
 
-        with self._lock:
-            retry, self._fresh = not self._fresh, False
-            try:
-                return run(attempt, "the table" if cells else "the search", cells)
-            except CycleFoundError:
-                path = self._path(0)
-                raise TroubleError(path[path.index(path[-1]) : -1], is_cycle=True) from None
-            finally:
-                self._fresh = False
+        retry, self._fresh = not self._fresh, False
+        try:
+            return run(attempt, "the table" if cells else "the search", cells)
+        except CycleFoundError:
+            path = self._path(0)
+            raise ProgramStoppedError(path[path.index(path[-1]) : -1], is_cycle=True) from None
+        finally:
+            self._fresh = False
 
     def _path(self, start: int) -> list[Position]:
         places = range(report(self._solver).path_length)[start:]
@@ -197,7 +146,7 @@ class Answers:
     def _make_room(self, corner: Position) -> None:
         now = report(self._solver)
         if not now.crowded:
-            raise TroubleError(self._path(-1), is_cycle=False)
+            raise ProgramStoppedError(self._path(-1), is_cycle=False)
         asked, reach = self._box_of(corner), self._box_of(now.reach)
         # Room to spare, where piles have grown or the box is being outgrown bit by bit.
         box = tuple(
@@ -208,16 +157,15 @@ class Answers:
         if pays and box != self._box and 2 * self._bytes(box) <= settings.max_bytes:
             self._start(box)
         else:
-            self._be_patient(2 * now.outside)
+            _core.rules_set_patience(self._solver, 2 * now.outside)
 
     def state(self) -> State:
         """The answers so far, as rules.h lays them out."""
-        with self._lock:
-            now = report(self._solver)
-            cells = np.empty(now.box_cells, f"u{now.cell_bytes}")
-            outside = np.empty((now.outside, self._program.piles + 1), np.int64)
-            self._copy(True, cells, outside)
-            layout = np.array([self._program.symmetric, self._factored, *self._box], np.int64)
+        now = report(self._solver)
+        cells = np.empty(now.box_cells, f"u{now.cell_bytes}")
+        outside = np.empty((now.outside, self._program.piles + 1), np.int64)
+        self._copy(True, cells, outside)
+        layout = np.array([self._program.symmetric, self._factored, *self._box], np.int64)
         return {"layout": layout, "cells": cells, "outside": outside}
 
     def restore(self, state: State) -> None:
@@ -241,11 +189,10 @@ class Answers:
         if not sound or (symmetric and np.any(np.diff(piles) < 0)):
             raise ValueError("the saved work is malformed: its positions do not fit the game")
         require_bytes("the saved work", self._bytes(tuple(box)))
-        with self._lock:
-            self._start(tuple(box))
-            self._be_patient(2 * len(outside) + _FIRST_PATIENCE)
-            self._copy(False, cells, outside)
-            self._fresh = False
+        self._start(tuple(box))
+        _core.rules_set_patience(self._solver, 2 * len(outside) + _FIRST_ROOM_OUTSIDE)
+        self._copy(False, cells, outside)
+        self._fresh = False
 
     def _copy(self, saving: bool, cells: NDArray[Any], outside: NDArray[np.int64]) -> None:
         task = partial(_core.rules_copy_work, self._solver, saving, cells, cells.itemsize, outside)

@@ -1,87 +1,86 @@
-"""The nim-sequence of a user's heap game, from its compiled program or else from its function."""
+"""The recurrence of a user's heap game, by its compiled program or else by its function."""
 
-from collections.abc import Callable, Iterable
+import time
 from functools import partial
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ... import _core
+from ..._base import budgets
+from ..._base.arguments import Position
 from ..._base.progress import Progress
-from ..._base.settings import require_bytes, require_positions
-from ..._base.work import Budget, Slice, run
+from ..._base.settings import require_positions
+from ..._base.work import Slice, run, spend
+from ..._functions.audit import Audit, Result
+from ..._functions.compiling.comparison import MismatchError
 from ..._functions.programs import Program, new_solver
-from ..._model.sequence import HeapRule, NimSequence
+from ..._model.sequence import WHAT, Recurrence
 from .answers import report
+from .function import Stopwatch
+from .heaps import CustomHeapRules
 
-_WHAT = "the sequence"
 _STRETCH = 2**20
-_STEPS_A_CALLED_MOVE = 1000
 
 
-class RuleSequence(NimSequence):
-    """`remains(heap)` gives what each move leaves. It decides wherever `program` stops."""
+class FunctionRecurrence(Recurrence):
+    """The function solves any heap that the program cannot, such as for a number past 64 bits."""
 
-    def __init__(self, remains: Callable[[int], Iterable[tuple[int, ...]]]) -> None:
-        super().__init__(
-            _core.GRUNDY_PLAIN, lambda _: HeapRule(b"", b"", False, False), periodic=False
-        )
-        self.program: Program | None = None
-        self._remains = remains
-        self._compiled: Any = None
-        self._listed: list[int] = []
+    bytes_a_heap = 4
 
-    def _count(self) -> int:
-        return _core.sequence_count(self._solver)
+    def __init__(self, ruleset: CustomHeapRules) -> None:
+        super().__init__()
+        self._ruleset, self._stopwatch = ruleset, Stopwatch(ruleset)
+        self._solver: Any = None
+        self._audit: Audit | None = None
 
-    def _advance(self, count: int, budget: Budget | None) -> None:
-        require_bytes(_WHAT, 4 * count)
-        with Progress(_WHAT, count) as progress:
-            while self._count() < count:
-                stop = min(count, self._count() + _STRETCH)
-                if self.program:
-                    self._by_program(self.program, stop, budget)
-                if self._count() < stop:
-                    self._by_function(budget)
-                progress.update(self._count())
+    def advance(self, count: int) -> None:
+        self.make_room(count)
+        with Progress(WHAT, count) as progress:
+            while self.solved < count:
+                stop = min(count, self.solved + _STRETCH)
+                if not self._ruleset.refusal(None):
+                    self._by_program(self._ruleset.compiled(None).program, stop)
+                if self.solved < stop:
+                    self._by_function()
+                progress.update(self.solved)
 
-    def _by_program(self, program: Program, stop: int, budget: Budget | None) -> None:
+    def _by_program(self, program: Program, stop: int) -> None:
         """Solve up to `stop`, or up to a heap that the program cannot."""
-        start = self._count()
-        if self._compiled is None or report(self._compiled).box_cells > start:
-            self._compiled = new_solver(program, _core.CELL_VALUE, False, (0,))
-        solver = self._compiled
+        start, began = self.solved, time.perf_counter()
+        if self._solver is None or report(self._solver).box_cells > start:
+            self._solver = new_solver(program, _core.CELL_VALUE, False, (0,))
+        solver = self._solver
         if missed := range(report(solver).box_cells, start):
-            run(partial(_core.rules_add_heaps, solver, self.read(missed)), _WHAT)
-        out = np.empty(stop - start, np.uint32)
+            run(partial(_core.rules_add_heaps, solver, self.read(missed)), WHAT)
 
         def task(cursor: int, work: Slice) -> tuple[int, int]:
-            status, cursor = _core.rules_heaps(solver, stop, out, cursor, work)
+            status, cursor = _core.rules_heaps(solver, stop, self.room[start:stop], cursor, work)
+            self.solved = report(solver).box_cells
             return _core.DONE if status == _core.STOPPED else status, cursor
 
-        try:
-            run(task, _WHAT, stop, budget)
-        finally:
-            self._append(out[: report(solver).box_cells - start])
+        run(task, WHAT, stop)
+        self._audit = self._audit or self._ruleset.audit(None, "grundy")
+        if self.solved > 1 and self._audit.is_due(time.perf_counter() - began):
+            try:
+                self._audit.check(Result((range(1, self.solved),), self._worth, self._worth))
+            except MismatchError as mismatch:
+                self.solved = 0
+                self._ruleset.reject(None, mismatch)
 
-    def _by_function(self, budget: Budget | None) -> None:
+    def _worth(self, heaps: Position) -> int:
+        total = 0
+        for heap in heaps:
+            total ^= self.room.item(heap)
+        return total
+
+    def _by_function(self) -> None:
         """Solve the next heap."""
-        heap, values = self._count(), self._listed
-        if missed := range(len(values), heap):
-            values += self.read(missed).tolist()
-        reached, moves = set(), 0
-        for parts in self._remains(heap):
-            total, moves = 0, moves + 1
-            for part in parts:
-                total ^= values[part]
-            reached.add(total)
-            if not moves % 2**16:
-                require_positions("the list of moves", moves)
-        value = min(set(range(len(reached) + 1)) - reached)
-        self._append(np.array([value], np.uint32))
-        if budget:
-            budget.spend(_STEPS_A_CALLED_MOVE * (moves + 20))
-
-    def _append(self, values: NDArray[np.uint32]) -> None:
-        run(partial(_core.sequence_extend, self._solver, values), _WHAT)
+        self._stopwatch.tick(None)
+        reached, count = set(), 0
+        for count, left in enumerate(self._ruleset.remains(self.solved), 1):
+            reached.add(self._worth(left))
+            if not count % 2**16:
+                require_positions("the list of moves", count)
+        self.extend(np.array([min(set(range(len(reached) + 1)) - reached)], np.uint32))
+        spend(budgets.CHECKED_MOVE // 3 * (count + 20))

@@ -1,174 +1,167 @@
-"""Solving a `CustomGame`: by its compiled program, or else by the search, which calls it."""
+"""Solving a user's game: by its compiled program, or else by the search, which calls it."""
 
 import math
 import time
 from collections.abc import Callable, Iterable
-from functools import partial
-from typing import Any, NamedTuple, TypeVar, get_args
+from typing import Any, TypeVar
 
 from numpy.typing import NDArray
 
+from ..._base import budgets
 from ..._base.arguments import Axes, Kind, Position
 from ..._base.listing import INT32_LIMIT
-from ..._base.progress import DELAY_SECONDS, say
-from ..._base.settings import require_positions, settings
 from ..._base.work import State, part_of, prefixed
-from ..._functions.compiling.compiled import Compiled
+from ..._functions.audit import Audit, Result
+from ..._functions.compiling.comparison import MismatchError
 from ..._functions.samples import called
-from ..._solving.search import Search, Solution
-from ..._solving.solver import Solver
-from .answers import LARGEST_PILE, Answers, TroubleError
-from .ruleset import CustomRules, FunctionRules
+from ..._model.method import ALL_KINDS, Declined, Method
+from ..._model.sequence import HeapSequence
+from ..._solving.listed import ListedSearch, Listing
+from ..._solving.search import Search
+from ..heaps.choices import Choices
+from ..heaps.values import ByValues
+from ..misere.methods import misere_methods
+from .answers import LARGEST_PILE, Answers, ProgramStoppedError
+from .function import Stopwatch
+from .heap_values import FunctionRecurrence
+from .heaps import CustomHeapRules
+from .ruleset import CustomRules
 
 _Answer = TypeVar("_Answer")
 
-COMPILING_IS_OFF = "compiling is off; turn it on with splitgame.configure(compile=True)"
-_SOON_SEARCHED = 20_000  # positions
+
+def methods_of(ruleset: CustomRules) -> list[Method]:
+    """Those of a `CustomGame`."""
+    stopwatch = Stopwatch(ruleset)
+
+    def moves(*piles: int) -> Iterable[object]:
+        stopwatch.tick(len(piles))
+        if ruleset.symmetric and ruleset.is_symmetric(len(piles)):
+            return map(ruleset.canonical, ruleset.options(piles))
+        return ruleset.listed(*piles)
+
+    listing = Listing(ruleset.canonical, moves, ruleset.checked, budgets.PLAIN_MOVE)
+    return [ByProgram(ruleset), ListedSearch(ruleset, listing)]
 
 
-def why_not_compiled(ruleset: FunctionRules, piles: int | None) -> str | None:
-    """None if the function is compiled, or else why it is not."""
-    if not settings.compile:
-        return COMPILING_IS_OFF
-    refusal = ruleset.compiled(piles).refusal
-    return str(refusal) if refusal else None
+def methods_of_heaps(ruleset: CustomHeapRules) -> list[Method]:
+    """Those of a `HeapGame`."""
+    methods = [*misere_methods(ruleset, is_bounded=False), ListedSearch(ruleset)]
+    if ruleset.misere:
+        return methods
+    return [ByValues(Choices(ruleset, HeapSequence(FunctionRecurrence(ruleset)))), *methods]
 
 
-class Stopwatch:
-    """Calls a function for its moves; and says, once, why that is slow when it has been."""
+class ByProgram(Method):
+    """Each kind of answer is found apart, so who wins costs no values. Each is audited."""
 
-    def __init__(self, ruleset: FunctionRules) -> None:
-        self._ruleset = ruleset
-        self._spent, self._last = 0.0, -math.inf
-
-    def tick(self, piles: int | None) -> None:
-        """Note a call. The time since the last one counts, unless that was other work."""
-        now = time.monotonic()
-        self._spent += now - self._last if now - self._last < DELAY_SECONDS / 2 else 0
-        self._last = now
-        if self._spent > DELAY_SECONDS:
-            self._spent = -math.inf
-            if settings.compile:
-                why = why_not_compiled(self._ruleset, piles) or "its numbers do not fit in 64 bits"
-                say(f"{self._ruleset.written()} is slow because its function runs in Python: {why}")
-
-
-class _Work(NamedTuple):
-    """What has been solved with one reading of the function."""
-
-    compiled: Compiled
-    answers: dict[Kind, Answers]
-
-
-class CustomSolver(Solver[CustomRules]):
-    """Each kind of answer is found apart, so who wins costs no values."""
+    tables = ALL_KINDS
+    is_search = True
 
     def __init__(self, ruleset: CustomRules) -> None:
-        super().__init__(ruleset)
-        self._work: dict[int, _Work] = {}
-        self._stopwatch = Stopwatch(ruleset)
+        self._ruleset = ruleset
+        self._kept: dict[tuple[int, Kind], tuple[Answers, Audit]] = {}
 
-    def why_not_compiled(self, piles: int | None) -> str | None:
-        count = self.ruleset.shape.piles or piles
-        if count is None:
-            raise TypeError("this function takes any number of piles, so say how many: piles=2")
-        if piles not in (None, count):
-            raise ValueError(f"{self.ruleset.written()} has {count} piles, not {piles}")
-        return why_not_compiled(self.ruleset, count)
-
-    def _answers(self, kind: Kind, piles: int) -> Answers | None:
-        ruleset = self.ruleset
+    def _solver(self, piles: int, kind: Kind) -> tuple[Answers, Audit] | Declined:
+        ruleset = self._ruleset
         ruleset.check_symmetry(piles)
-        if not settings.compile:
-            return None
-        compiled, work = ruleset.compiled(piles), self._work.get(piles)
-        if work is None or work.compiled is not compiled:
-            # A function that was never compiled may change what it refers to, as by logging calls.
-            if work and (work.compiled.form or compiled.form):  # what was solved is another game's
-                self.search = Search(ruleset.misere)
-            work = self._work[piles] = _Work(compiled, {})
-        if compiled.form and kind not in work.answers:
-            program = compiled.program_for(kind, ruleset.symmetric)
-            work.answers[kind] = Answers(program, kind, ruleset.misere)
-        return work.answers.get(kind)
+        if refusal := ruleset.refusal(piles):
+            return Declined(refusal)
+        if (piles, kind) not in self._kept:
+            program = ruleset.compiled(piles).program_for(kind, ruleset.is_symmetric(piles))
+            answers = Answers(program, kind, ruleset.misere)
+            self._kept[piles, kind] = answers, ruleset.audit(piles, kind)
+        return self._kept[piles, kind]
 
-    def _compiled_or(
+    def _solved(
         self,
         kind: Kind,
         corner: Position,
-        ask: Callable[[Answers], _Answer],
-        otherwise: Callable[[], _Answer],
-        limit: int = LARGEST_PILE,
-    ) -> _Answer:
-        """An answer for piles up to the corner. Where the program stops, the function decides."""
-        answers = self._answers(kind, len(corner))
-        if answers is None or max(corner) >= limit:
-            return otherwise()
+        solve: Callable[[Answers], _Answer],
+        result: Callable[[Answers, _Answer], Result],
+        limit: int,
+    ) -> _Answer | Declined:
+        if isinstance(solver := self._solver(len(corner), kind), Declined):
+            return solver
+        if max(corner) >= limit:
+            return Declined("the piles are too large for the core")
+        (answers, audit), start = solver, time.perf_counter()
         try:
-            return ask(answers)
-        except TroubleError as trouble:
-            path, is_cycle = trouble.path, trouble.is_cycle
-        # The search would raise the same error, but in a large game only after a long time.
-        if math.prod(pile - self.ruleset.min_pile + 1 for pile in corner) > _SOON_SEARCHED:
-            if is_cycle:
-                after = dict(zip(path, path[1:] + path[:1], strict=True))
-                Search(False).of_function(path[0], lambda *piles: [after[piles]])
-            elif path and called(self.ruleset.options, path[0]) is None:
-                self.ruleset.moves(path[0])
-        return otherwise()
+            answer = solve(answers)
+            if audit.is_due(time.perf_counter() - start):
+                audit.check(result(answers, answer))
+        except ProgramStoppedError as error:
+            stopped = error.with_traceback(None)
+        except MismatchError as mismatch:
+            self._kept = {key: kept for key, kept in self._kept.items() if key[0] != len(corner)}
+            self._ruleset.reject(len(corner), mismatch)
+            return Declined(str(mismatch))
+        else:
+            return answer
+        self._raise_any_error(stopped, corner)
+        return Declined("the program stopped")
 
-    def _at(self, kind: Kind, position: Position, search: Callable[[Position], int]) -> int:
-        return self._compiled_or(
-            kind, position, lambda a: a.at(position), partial(search, position)
-        )
+    def _raise_any_error(self, stopped: ProgramStoppedError, corner: Position) -> None:
+        """The search would raise the same error, but in a large game only after a long time."""
+        ruleset, path = self._ruleset, stopped.path
+        if math.prod(pile - ruleset.min_pile + 1 for pile in corner) <= budgets.SOON_SEARCHED:
+            return
+        if stopped.is_cycle:
+            after = dict(zip(path, path[1:] + path[:1], strict=True))
+            Search(False).of_function(path[0], lambda *piles: [after[piles]])
+        elif path and called(ruleset.options, path[0]) is None:
+            ruleset.moves(path[0])
 
-    def solve(self, position: Position) -> Solution:
-        ruleset, stopwatch, count = self.ruleset, self._stopwatch, len(position)
-        require_positions("the search", ruleset.move_count(position))
+    def _below(self, position: Position) -> Axes:
+        return tuple(range(self._ruleset.min_pile, pile + 1) for pile in position)
 
-        def moves(*piles: int) -> Iterable[object]:
-            stopwatch.tick(count)
-            if ruleset.symmetric:
-                return map(ruleset.canonical, ruleset.options(piles))
-            return ruleset.listed(*piles)
+    def _number(self, kind: Kind, position: Position) -> int | Declined:
+        def result(answers: Answers, _: int) -> Result:
+            return Result(self._below(position), answers.at_hand, answers.at_hand)
 
-        start = ruleset.canonical(position)
-        return self.search.of_function(start, moves, ruleset.checked, ruleset.min_pile)
+        return self._solved(kind, position, lambda a: a.at(position), result, LARGEST_PILE)
 
-    def is_winning(self, position: Position) -> bool:
-        return self._at("win", position, super().value) != 0
+    def outcome(self, position: Position) -> bool | Declined:
+        number = self._number("win", position)
+        return number if isinstance(number, Declined) else number != 0
 
-    def value(self, position: Position) -> int:
-        return self._at("grundy", position, super().value)
+    def value(self, position: Position) -> int | Declined:
+        return self._number("grundy", position)
 
-    def remoteness(self, position: Position) -> int:
-        return self._at("remoteness", position, super().remoteness)
+    def remoteness(self, position: Position) -> int | Declined:
+        return self._number("remoteness", position)
 
-    def best_move(self, position: Position) -> Position | None:
-        by_listing = partial(super().best_move, position)
-        if self.ruleset.symmetric and len(position) > 2:
-            return by_listing()  # which needs only the sorted positions
-        return self._compiled_or(
-            "move", position, lambda a: a.move_at(position), by_listing, INT32_LIMIT
-        )
+    def move(self, position: Position) -> Position | Declined | None:
+        if len(position) > 2 and self._ruleset.is_symmetric(len(position)):
+            return Declined("the remoteness of each move needs only the sorted positions")
 
-    def fill(self, kind: Kind, axes: Axes) -> NDArray[Any]:
-        corner, by_calls = tuple(axis[-1] for axis in axes), partial(super().fill, kind, axes)
-        return self._compiled_or(kind, corner, lambda a: a.table(axes), by_calls, INT32_LIMIT)
+        moves = self.table(position, "move", tuple(range(pile, pile + 1) for pile in position))
+        return moves if isinstance(moves, Declined) else _as_move(moves.ravel().tolist())
+
+    def table(self, corner: Position, kind: Kind, axes: Axes) -> NDArray[Any] | Declined:
+        def result(answers: Answers, array: NDArray[Any]) -> Result:
+            def cell(position: Position) -> Any:
+                return array[tuple(map(range.index, axes, position))].tolist()
+
+            if kind != "move":
+                return Result(axes, cell, answers.at_hand)
+            return Result(axes, answers.at_hand, answers.at_hand, lambda p: _as_move(cell(p)))
+
+        return self._solved(kind, corner, lambda a: a.table(axes), result, INT32_LIMIT)
 
     def state(self) -> State:
-        for piles in list(self._work):
-            self._answers("win", piles)  # which drops the work of a function that has changed
-        state = super().state()
-        for piles, work in self._work.items():
-            for kind, answers in work.answers.items():
-                state |= prefixed(f"compiled.{piles}.{kind}", answers.state())
+        state: State = {}
+        for (piles, kind), (answers, _) in self._kept.items():
+            state |= prefixed(f"compiled.{piles}.{kind}", answers.state())
         return state
 
     def restore(self, state: State) -> None:
-        super().restore(state)
         for piles in {int(key.partition(".")[0]) for key in part_of(state, "compiled")}:
-            for kind in get_args(Kind):
+            for kind in ALL_KINDS:
                 saved = part_of(state, f"compiled.{piles}.{kind}")
-                if saved and (answers := self._answers(kind, piles)):
-                    answers.restore(saved)
+                if saved and not isinstance(solver := self._solver(piles, kind), Declined):
+                    solver[0].restore(saved)
+
+
+def _as_move(cell: list[int]) -> Position | None:
+    return tuple(cell) if cell[0] >= 0 else None

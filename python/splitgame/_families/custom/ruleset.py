@@ -1,76 +1,21 @@
-"""Games whose moves a Python function lists."""
+"""The rules of a `CustomGame`, whose moves a Python function lists."""
 
 import functools
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
 from ..._base.arguments import Position, checked_piles, unpacked
-from ..._base.listing import stopped_early
 from ..._base.settings import settings
 from ..._base.text import counted, show
-from ..._functions.compiling.compiled import Compiled
 from ..._functions.form import Form
 from ..._functions.samples import called, sample_positions
 from ..._functions.source import pile_count
-from ..._model.ruleset import Call, Ruleset, Step
+from ..._model.ruleset import Ruleset, Step
 from ..._model.shape import Shape
 from ..._proofs.legality import is_move
 from .file import named_in_file
-
-# Past this, a list of moves is worth refusing before it is begun.
-_LARGE_PILE = 2**20
-
-
-@dataclass(frozen=True)
-class FunctionRules(Ruleset):
-    """What the rules of a `CustomGame` and of a `HeapGame` share."""
-
-    function: Callable[..., Iterable[Any]]
-    given_name: str | None = None
-
-    positional = ("function",)
-
-    def name(self) -> str | None:
-        return self.given_name
-
-    def argument_text(self, value: Any) -> str:
-        return str(getattr(value, "__name__", None) or repr(value))
-
-    def call(self) -> Call:
-        positional, keywords = super().call()
-        return Call(positional, {key.removeprefix("given_"): x for key, x in keywords.items()})
-
-    def listed(self, *piles: int) -> Iterable[object]:
-        """What the function gives, unchecked."""
-        try:
-            result = self.function(*piles)
-        except StopIteration as error:
-            raise stopped_early("the moves function", piles) from error
-        if not hasattr(result, "__iter__"):
-            raise TypeError(
-                f"from {show(piles)} the moves function returned {show(result)}; "
-                "it must yield positions, or return a list of them ([] if there is no move)"
-            )
-        return result
-
-    @functools.cached_property
-    def _readings(self) -> dict[int | None, Compiled]:
-        return {}
-
-    def compiled(self, piles: int | None) -> Compiled:
-        """The function as it now is, for so many piles; or with None, for one heap."""
-        reading = self._readings.get(piles)
-        if reading is None or not reading.is_current():
-            reading = Compiled(self.function, self.options, piles, self.shape.min_pile)
-            self._readings[piles] = reading
-        return reading
-
-    def least_moves(self, piles: int | None, position: Position) -> int:
-        """At least this many moves exist, by the form's loops."""
-        if not settings.compile or max(position, default=0) < _LARGE_PILE:
-            return 0
-        return self.compiled(piles).least_moves(position)
+from .function import FunctionRules
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -103,7 +48,22 @@ class CustomRules(FunctionRules):
         return (self.checked(position, move) for move in self.listed(*position))
 
     def canonical(self, position: Position) -> Position:
-        return tuple(sorted(position)) if self.symmetric else position
+        return tuple(sorted(position)) if self.is_symmetric(len(position)) else position
+
+    def is_symmetric(self, piles: int) -> bool:
+        """Whether `symmetric` is claimed, and the form shows it."""
+        if not (self.symmetric and settings.compile):
+            return False
+        compiled = self.compiled(piles)
+        return compiled.form is not None and compiled.is_symmetric
+
+    def why_not_compiled(self, piles: int | None) -> str | None:
+        count = self.shape.piles or piles
+        if count is None:
+            raise TypeError("this function takes any number of piles, so say how many: piles=2")
+        if piles not in (None, count):
+            raise ValueError(f"{self.written()} has {count} piles, not {piles}")
+        return self.refusal(count)
 
     def describe(self, position: Position, move: Position) -> Step | None:
         legal = is_move(self.form, self.min_pile, position, move)
@@ -115,11 +75,9 @@ class CustomRules(FunctionRules):
         return self.least_moves(len(position), position)
 
     def form(self, piles: int) -> Form:
-        """The function's form as it now is; UnreadableError if it has none."""
         return self.compiled(piles).trusted_form()
 
     def checked(self, position: Position, move: object) -> Position:
-        """A move that the function gave, as a position."""
         if type(move) is tuple and set(map(type, move)) == {int} and min(move) >= self.min_pile:
             return move
         try:
@@ -131,6 +89,7 @@ class CustomRules(FunctionRules):
             ) from None
 
     def listed(self, *piles: int) -> Iterable[object]:
+        """What the function gives, unchecked."""
         count = self.shape.piles
         if count and len(piles) != count:
             mend = "keep a pile that is used up as 0"
@@ -140,7 +99,7 @@ class CustomRules(FunctionRules):
                 f"the moves function takes {counted(count, 'pile')}, but it gave a move to "
                 f"{show(piles)}, which has {len(piles)}; {mend}"
             )
-        return super().listed(*piles)
+        return self.caller(*piles)
 
     @functools.cached_property
     def _symmetric_for(self) -> set[int]:
@@ -154,7 +113,7 @@ class CustomRules(FunctionRules):
         @functools.cache
         def moves_of(position: Position) -> set[Position] | None:
             moves = called(self.options, position)
-            return None if moves is None else set(map(self.canonical, moves))
+            return None if moves is None else {tuple(sorted(move)) for move in moves}
 
         for position in sample_positions(piles, self.min_pile):
             # A swap and a turn give every order.

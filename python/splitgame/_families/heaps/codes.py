@@ -9,11 +9,12 @@ from dataclasses import dataclass
 from operator import or_
 from typing import Self
 
+from ..._base.arguments import Position
 from ..._base.text import listed, show
 from ..._model.heaps import HeapRules
-from ..._model.patterns import Guess, Reach
+from ..._model.packed import PackedCode, PackedDigits
+from ..._model.periods import Periodicity
 from ..._model.ruleset import Tickets
-from ..._model.sequence import Code, HeapRule
 from . import partitions
 from .code_notation import ANY, DISTINCT, EQUAL, NO_MOVE, UNEQUAL, Digit, Digits, parse, written
 from .digits import LEAVE_NONE, LEAVE_ONE, LEAVE_TWO, DigitCycle, DigitRules, Take
@@ -97,15 +98,15 @@ class CodeRules(DigitRules):
         return self._ways_to_split == {UNEQUAL}
 
     @functools.cached_property
-    def for_core(self) -> Code:
+    def for_core(self) -> PackedCode:
         """The whole code, as the core reads it."""
         columns = range(self.last_column + 1)
         rows = {digit: bytes(map(digit.ways, columns)) for digit in self._distinct_digits}
         ways = b"".join(map(rows.__getitem__, self._rows))
-        return Code(ways, len(columns), len(self._digits.tail), self.misere)
+        return PackedCode(ways, len(columns), len(self._digits.tail), self.misere)
 
-    def core_moves(self) -> Callable[[int], HeapRule | Code]:
-        return self.packer() if self.is_octal else lambda _: self.for_core
+    def core_moves(self) -> Callable[[int], PackedDigits | PackedCode]:
+        return self.packed if self.is_octal else lambda _: self.for_core
 
     def _digit_of(self, take: int) -> Digit:
         head, tail = self._digits
@@ -211,7 +212,24 @@ class CodeRules(DigitRules):
 
         return Tickets(takes * math.prod(sizes), left)
 
-    def reach(self, guess: Guess, value_bits: int | None = None) -> Reach | None:
+    def fewest_moves(self, position: Position) -> int:
+        if self.is_octal or not self.splits:
+            return super().fewest_moves(position)
+        most, parts = self.largest_take, self.most_parts
+        if most is None or parts is None:
+            return 0
+        # A heap stays live once it has a move that is not into equal parts.
+        dead = most + parts * parts
+        if all(len(set(left)) == 1 and left[1:] for left in self.remains(dead + 1)):
+            return 0
+        return sum(max(0, heap - dead) // (most + parts * dead) for heap in position)
+
+    def parts_at_most(self, heap: int) -> int:
+        if self.is_octal or not self.splits:
+            return super().parts_at_most(heap)
+        return max(1, min(self.most_parts or heap, heap))
+
+    def reach(self, guess: Periodicity, value_bits: int | None = None) -> Periodicity | None:
         if self.is_octal:
             return super().reach(guess)
         parts, marked = self.most_parts, self._ways_to_split - {ANY}
@@ -227,7 +245,7 @@ class CodeRules(DigitRules):
         }
         stride = math.lcm(guess.period * math.lcm(*equal), len(self._digits.tail) or 1)
         part = max(guess.preperiod, 1) + guess.period * (parts if marked else 1)
-        return Reach(len(self._rows) + parts * part + 2 * stride, stride)
+        return guess._replace(through=len(self._rows) + parts * part + 2 * stride, stride=stride)
 
     # ---- In words ----
 

@@ -7,12 +7,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..._base.arguments import length
+from ..._base.arguments import Position, length
 from ..._base.settings import require_positions
+from ..._functions.form import Form, UnreadableError
 from ..._model.heaps import HeapRules
-from ..._model.patterns import Guess, Reach
+from ..._model.packed import NEVER_TAKEN, PackedCode, PackedDigits
+from ..._model.periods import Periodicity
 from ..._model.ruleset import Tickets, in_turn
-from ..._model.sequence import NEVER_TAKEN, Code, HeapRule
+from ..._proofs.heaps import side_by_side
+from .form import form_of_takes
 
 # The bits of an octal digit: what may be left of the heap after a take.
 LEAVE_NONE, LEAVE_ONE, LEAVE_TWO = 1, 2, 4
@@ -111,29 +114,68 @@ class DigitRules(HeapRules):
     def _ways(self, rest: int, digit: int) -> int:
         return may_leave(digit, rest) + (length(self.parts(rest)) if digit & LEAVE_TWO else 0)
 
-    def packer(self) -> Callable[[int], HeapRule]:
-        """What gives the core at least the takes up to a heap; and all of them, if they end."""
+    def fewest_moves(self, position: Position) -> int:
+        most = self.largest_take
+        if most is None or not self.all_digits & (LEAVE_ONE | LEAVE_TWO):
+            return 0
+        if not self.splits and self.digit(most) & LEAVE_ONE:
+            return sum(max(0, heap - 1) // most for heap in position)
+        # A move takes at most `most` and adds at most one heap; a dead heap has at most most + 2.
+        return sum(max(0, heap - most - 2) // (2 * most + 2) for heap in position)
 
-        @functools.lru_cache(maxsize=2)
-        def up_to(bound: int) -> HeapRule:
+    def parts_at_most(self, heap: int) -> int:
+        """The most heaps that a move leaves of one up to this size."""
+        return 1 + self.splits
+
+    def lone_heap(self, position: Position) -> int | None:
+        """The heap, if all play stays within one; it is 0 if the game is over."""
+        if self.splits:
+            return None
+        live = self.live(position) or (0,)
+        return live[0] if len(live) == 1 else None
+
+    @functools.cached_property
+    def _packings(self) -> dict[int, PackedDigits]:
+        return {}
+
+    def packed(self, heap: int) -> PackedDigits:
+        """For the core: at least the takes up to a heap; and all of them, if they end."""
+        bound = self.largest_take or 1 << heap.bit_length()
+        if bound not in self._packings:
             if not self.splits:
                 require_positions("the list of takes", self.remains_count(bound))
             takes = list(self.takes_up_to(bound))
             amounts = np.array([min(take.amount, NEVER_TAKEN) for take in takes], np.uint64)
             digits = bytes(take.digit for take in takes)
-            return HeapRule(amounts.tobytes(), digits, self.unequal, self.misere)
+            self._packings[bound] = PackedDigits(
+                amounts.tobytes(), digits, self.unequal, self.misere
+            )
+        return self._packings[bound]
 
-        return lambda heap: up_to(self.largest_take or 1 << heap.bit_length())
+    def form(self, piles: int) -> Form:
+        largest, cycle = self.largest_take, self.digit_cycle
+        if self.splits or not self.digits_say_all:
+            raise UnreadableError("a move may break a heap into several")
+        if largest is None and cycle is None:
+            raise UnreadableError("the amounts that may be taken neither end nor repeat")
+        start, period = cycle or (0, 0)
+        takes = (
+            (amount, bool(digit & LEAVE_NONE), bool(digit & LEAVE_ONE))
+            for amount, digit in self.takes_up_to(
+                start + period - 1 if largest is None else largest
+            )
+        )
+        return side_by_side(form_of_takes(takes, start if largest is None else None, period), piles)
 
-    def core_moves(self) -> Callable[[int], HeapRule | Code]:
-        return self.packer()
+    def core_moves(self) -> Callable[[int], PackedDigits | PackedCode]:
+        return self.packed
 
-    def reach(self, guess: Guess, value_bits: int | None = None) -> Reach | None:
+    def reach(self, guess: Periodicity, value_bits: int | None = None) -> Periodicity | None:
         if self.largest_take is None:
             return None
         end = max(guess.preperiod, 1) + guess.period
         rest = 2 * end + guess.period * self.unequal if self.splits else end
-        return Reach(rest + max(self.largest_take, 1) - 1, guess.period)
+        return guess._replace(through=rest + max(self.largest_take, 1) - 1, stride=guess.period)
 
 
 def may_leave(digit: int, rest: int) -> bool:

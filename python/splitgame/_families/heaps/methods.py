@@ -1,193 +1,173 @@
-"""Solving a heap game from the values of single heaps, which in normal play combine by XOR."""
+"""The methods of subtraction games, octal games and codes, and the order in which they go."""
 
-from collections.abc import Callable, Iterator, Sequence
-from functools import reduce
-from operator import xor
-from typing import Any, NamedTuple, TypeVar
+from functools import partial
+from typing import Any
 
-import numpy as np
 from numpy.typing import NDArray
 
-from ..._base.arguments import Axes, Kind, Position, length
-from ..._base.errors import LimitError
-from ..._base.settings import require_positions
+from ... import _core
+from ..._base import budgets
+from ..._base.arguments import Axes, Kind, Position
 from ..._base.text import show
-from ..._base.work import Budget, BudgetSpentError, spending
-from ..._model.heaps import HeapRules
+from ..._base.work import State, part_of, prefixed
+from ..._model.method import Declined, Method, quickest
+from ..._model.nim_sums import cuts_to, nim_value
+from ..._model.periods import PeriodWatch
 from ..._model.ruleset import replaced
-from ..._solving.tables import nim_sum_table
-from ..misere.methods import HeapTheory
-from ..misere.moves import winning_move
-from ..misere.quotients import Monoid
+from ..._model.sequence import WHAT, HeapSequence, Recurrence
+from ..._results.genus import Genus
+from ..._results.period import ArithmeticPeriod, Period
+from ..._results.rule import Rule
+from ..misere.genera import of_nim_heaps
+from ..misere.methods import misere_methods
+from .choices import Choices, CodeChoices, DigitChoices
+from .codes import CodeRules
+from .digits import DigitRules
+from .recurrences import AllButRecurrence, CodeRecurrence, DigitRecurrence
+from .search import ByBox, HeapSearch
+from .subtraction import SubtractionRules
+from .values import ByValues
 
-_Rules_co = TypeVar("_Rules_co", bound=HeapRules, covariant=True)
-_Answer = TypeVar("_Answer")
-
-# In misère play the search goes first, since it soon answers small positions of any game.
-_FIRST_SEARCH_STEPS = 50_000_000
-_QUOTIENT_STEPS = 1_000_000_000
-_MOST_SEARCHED_TOKENS = 40
-
-
-class Remains(NamedTuple):
-    """What some moves leave of a heap: `left` itself; or its total, split at each of `parts`."""
-
-    left: tuple[int, ...]
-    parts: range | None = None
-
-    def each(self) -> Iterator[tuple[int, ...]]:
-        """The parts of each move."""
-        if self.parts is None:
-            return iter([self.left])
-        return ((sum(self.left) - part, part) for part in self.parts)
+_NOT_ALONE = Declined("play goes on in more than one heap")
 
 
-class HeapSolver(HeapTheory[_Rules_co]):
-    """A subclass gives `heap_value` and `heap_values`. What XOR cannot answer is searched.
+def methods_of(ruleset: DigitRules) -> list[Method]:
+    """Those of any built-in heap game but Nim."""
+    recurrence = _recurrence_of(ruleset)
+    is_general = ruleset.splits and isinstance(recurrence, CodeRecurrence)
+    cheap = budgets.CHEAP_REMOTENESS_IF_DENSE if recurrence.may_rise else budgets.CHEAP_REMOTENESS
+    lone = LoneHeap(ruleset, cheap)
+    choices: Choices = DigitChoices(ruleset, HeapSequence(recurrence), lone.sequence, cheap)
+    if is_general and isinstance(ruleset, CodeRules) and isinstance(recurrence, CodeRecurrence):
+        choices = CodeChoices(ruleset, recurrence)
+    methods: list[Method] = [ByValues(choices)]
+    if not ruleset.splits:
+        methods = [lone, ByValues(choices, ruleset.lone_heap)]
+    if recurrence.has_theorem and not (ruleset.misere and ruleset.splits):
+        methods.append(Periods(ruleset, choices.values))
+    if isinstance(ruleset, SubtractionRules):
+        methods.append(AsNimHeaps(choices))
+        methods += [NimMove(choices, is_bounded=not recurrence.may_rise)] * ruleset.misere
+    methods += misere_methods(ruleset, is_bounded=not recurrence.may_rise)
+    methods += [ByBox(ruleset)] * (not ruleset.splits)
+    return [*methods, HeapSearch(ruleset, tries_every_part=is_general)]
 
-    In misère play a quotient says who wins, where one can be found.
-    """
 
-    def heap_value(self, heap: int) -> int:
-        """The value of one heap."""
-        raise NotImplementedError
+def _recurrence_of(ruleset: DigitRules) -> Recurrence:
+    if isinstance(ruleset, CodeRules) and not ruleset.is_octal:
+        return CodeRecurrence(ruleset.for_core, ruleset.reach)
+    if isinstance(ruleset, SubtractionRules) and ruleset.all_but:
+        barred = SubtractionRules(ruleset.takes, misere=ruleset.misere)
+        return AllButRecurrence(barred.packed, barred.largest_take)
+    return DigitRecurrence(_core.GRUNDY, ruleset.packed, ruleset.largest_take is not None)
 
-    def heap_values(self, heaps: range) -> NDArray[np.int32]:
-        """The values of ascending heaps."""
-        raise NotImplementedError
 
-    def values_of(self, position: Position) -> list[int] | None:
-        """A value for each heap, whose XOR is the position's; None if there are none."""
-        return None if self.ruleset.misere else list(map(self.heap_value, position))
+class LoneHeap(Method):
+    """Remoteness in a game that never splits, where one heap is left; and its quickest win."""
 
-    def remains_worth(self, heap: int, value: int) -> Iterator[Remains]:
-        """The moves that leave parts of that value in place of a heap."""
-        for left in self.ruleset.remains(heap):
-            if nim_sum(list(map(self.heap_value, left))) == value:
-                yield Remains(left)
+    tables = ("remoteness",)
 
-    def first_worth(self, heap: int, value: int) -> tuple[int, ...]:
-        """What one move leaves of a heap, of those that leave a value below its own."""
-        return next(next(self.remains_worth(heap, value)).each())
+    def __init__(self, ruleset: DigitRules, cheap: int) -> None:
+        self._ruleset, self._cheap = ruleset, cheap
+        self.sequence = HeapSequence(DigitRecurrence(_core.REMOTENESS, ruleset.packed, False))
 
-    def out_of_reach(self, position: Position) -> bool:
-        """Whether a misère move is left to a quotient, if there is one, before any search."""
-        return sum(self.ruleset.live(position)) > _MOST_SEARCHED_TOKENS
+    def remoteness(self, position: Position) -> int | Declined:
+        heap = self._ruleset.lone_heap(position)
+        return _NOT_ALONE if heap is None else self.sequence.at(heap)
 
-    def _quotient_for(self, position: Position) -> Monoid | None:
-        return self.quotients.covering(max(position), _QUOTIENT_STEPS)
+    def move(self, position: Position) -> Position | Declined | None:
+        ruleset = self._ruleset
+        if (heap := ruleset.lone_heap(position)) is None or heap > self._cheap:
+            return _NOT_ALONE
+        index = position.index(heap) if heap else 0
+        left = quickest(ruleset.remains(heap), lambda left: self.sequence.at(*left), ruleset.misere)
+        return left and replaced(position, index, left)
 
-    def _misere(
-        self, corner: Position, search: Callable[[], _Answer], look_up: Callable[[Monoid], _Answer]
-    ) -> _Answer:
-        """An answer about the heaps up to those of `corner`, by whichever way gives it."""
-        monoid = self.quotients.at_hand(max(corner))
-        if monoid is None:
-            try:
-                with spending(Budget(_FIRST_SEARCH_STEPS)):
-                    return search()
-            except (BudgetSpentError, LimitError):
-                monoid = self._quotient_for(corner)
-        return search() if monoid is None else look_up(monoid)
+    def table(self, corner: Position, kind: Kind, axes: Axes) -> NDArray[Any] | Declined:
+        return self.sequence.read(axes[0]) if len(axes) == 1 else _NOT_ALONE
 
-    def is_winning(self, position: Position) -> bool:
-        values = self.values_of(position)
-        if values is not None:
-            return nim_sum(values) != 0
-        return self._misere(
-            position,
-            lambda: self.solve(position).value != 0,
-            lambda monoid: not monoid.is_lost(position),
-        )
+    def state(self) -> State:
+        return prefixed("remoteness", self.sequence.state())
+
+    def restore(self, state: State) -> None:
+        if saved := part_of(state, "remoteness"):
+            self.sequence.restore(saved)
+
+
+class Periods(Method):
+    """What a periodicity theorem proves of one heap."""
+
+    def __init__(self, ruleset: DigitRules, values: HeapSequence) -> None:
+        self._ruleset, self._values = ruleset, values
+        self._of_outcomes = values.period_of_outcomes
+        # Who wins may repeat long before the values do, and the core can prove that of digits.
+        if isinstance(recurrence := values.recurrence, DigitRecurrence):
+            prove = partial(recurrence.prove, outcomes=True)
+            self._of_outcomes = PeriodWatch(WHAT, recurrence.reach, prove).up_to
+
+    def rule(self, limit: int) -> Rule | None:
+        if (proof := self._of_outcomes(limit)) is None:
+            return None
+        losing = self._values.read(range(proof.end)) == 0
+        return Rule(self._ruleset.about(), proof, losing.tobytes())
+
+    def period(self, limit: int) -> Period | None:
+        found = self._values.find_period(limit)
+        return Period(found.preperiod, found.period) if found and not found.saltus else None
+
+    def arithmetic_period(self, limit: int) -> ArithmeticPeriod | None:
+        found = self._values.find_period(limit)
+        return found and ArithmeticPeriod(found.preperiod, found.period, found.saltus)
+
+
+def _swapped(choices: Choices, number: int) -> int:
+    """A heap's misère value is its size as a nim heap, with 0 and 1 trading places."""
+    return number ^ (choices.ruleset.misere and number < 2)
+
+
+def _nim_sizes(choices: Choices, position: Position) -> list[int]:
+    return [_swapped(choices, choices.value(heap)) for heap in position]
+
+
+class AsNimHeaps(Method):
+    """Each heap of a subtraction game is a nim heap, even in misère play (Ferguson)."""
+
+    def __init__(self, choices: Choices) -> None:
+        self._choices = choices
+
+    def outcome(self, position: Position) -> bool:
+        return self.value(position) != 0
 
     def value(self, position: Position) -> int:
-        values = self.values_of(position)
-        return super().value(position) if values is None else nim_sum(values)
+        return nim_value(_nim_sizes(self._choices, position), self._choices.ruleset.misere)
 
-    def best_move(self, position: Position) -> Position | None:
-        values = self.values_of(position)
-        if values is None:
-            return self._misere_move(position)
-        if nim_sum(values) and not (self.ruleset.misere and self.ruleset.is_over(position)):
-            return self._move_by_xor(position, values, 0)
-        return next(self.ruleset.options(position), None)
-
-    def _misere_move(self, position: Position) -> Position | None:
-        monoid = self._quotient_for(position) if self.out_of_reach(position) else None
-        if monoid is None:
-            try:
-                return super().best_move(position)
-            except LimitError:
-                if (monoid := self._quotient_for(position)) is None:
-                    raise
-        move = None if monoid.is_lost(position) else winning_move(self.ruleset, monoid, position)
-        return move or next(self.ruleset.options(position), None)
-
-    def move_to_value(self, position: Position, value: int) -> Position:
-        values = self.values_of(position)
-        if values is None:
-            return super().move_to_value(position, value)
-        return self._move_by_xor(position, values, value)
-
-    def _move_by_xor(self, position: Position, values: list[int], value: int) -> Position:
-        change = nim_sum(values) ^ value
-        index = next(index for index, own in enumerate(values) if own ^ change < own)
-        return replaced(position, index, self.first_worth(position[index], values[index] ^ change))
-
-    def winning_options(self, position: Position) -> Iterator[Position]:
-        values = self.values_of(position)
-        if values is None:
-            yield from super().winning_options(position)
-            return
-        total = nim_sum(values)
-        changes = [
-            (index, remains)
-            for index, heap in enumerate(position)
-            for remains in self.remains_worth(heap, values[index] ^ total)
-        ]
-        count = sum(1 if each.parts is None else length(each.parts) for _, each in changes)
-        require_positions("the list of moves", count)
-        for index, remains in changes:
-            yield from (replaced(position, index, left) for left in remains.each())
-
-    def reason(self, position: Position) -> str:
-        values, misere = self.values_of(position), self.ruleset.misere
-        if values is None:
-            monoid = self._quotient_for(position) if self.out_of_reach(position) else None
-            if monoid is None:
-                return super().reason(position)
-            place = "inside" if monoid.is_lost(position) else "outside"
-            return f"In the misère quotient, its element lies {place} the P-portion."
-        if not misere and len(position) > 1:
-            return nim_sum_reason(values, "the heaps' Grundy values")
-        value, name = nim_sum(values), "misère value" if misere else "Grundy value"
-        ending = "so a move reaches value 0" if value else "so no move reaches value 0"
-        return f"Its {name}, the least that no move reaches, is {value}, {ending}."
-
-    def fill(self, kind: Kind, axes: Axes) -> NDArray[Any]:
-        if kind != "win" or not self.ruleset.misere:
-            return self.fill_without_quotient(kind, axes)
-        return self._misere(
-            tuple(axis[-1] for axis in axes),
-            lambda: self.fill_without_quotient(kind, axes),
-            lambda monoid: monoid.win_table(axes),
-        )
-
-    def fill_without_quotient(self, kind: Kind, axes: Axes) -> NDArray[Any]:
-        """A table's array, by XOR or by the search."""
-        if kind in ("win", "grundy") and not self.ruleset.misere:
-            return nim_sum_table(kind, axes, self.heap_values)
-        return super().fill(kind, axes)
+    def genus(self, position: Position) -> Genus:
+        return Genus(*of_nim_heaps(_nim_sizes(self._choices, position)))
 
 
-def nim_sum(values: Sequence[int]) -> int:
-    """The XOR of the values."""
-    return reduce(xor, values, 0)
+class NimMove(Method):
+    """A move of misère Nim, for such heaps, where the search cannot find the quickest win."""
 
+    finding_steps = 0
 
-def nim_sum_reason(values: Sequence[int], subject: str) -> str:
-    """Why the XOR of some values, which `subject` names, decides the game."""
-    total = nim_sum(values)
-    shown = " xor ".join([*map(show, values[:8]), *["..."] * (len(values) > 8)])
-    ending = "so a move can make it 0" if total else "and every move changes that"
-    return f"The nim-sum of {subject} is {shown} = {show(total)}, {ending}."
+    def __init__(self, choices: Choices, *, is_bounded: bool) -> None:
+        self._choices, self._ruleset, self._is_bounded = choices, choices.ruleset, is_bounded
+
+    def head_start(self, question: str, position: Position) -> int | None:
+        if self._is_bounded or sum(self._ruleset.live(position)) <= budgets.MOST_SEARCHED_TOKENS:
+            return None
+        return 0
+
+    def move(self, position: Position) -> Position:
+        sizes = _nim_sizes(self._choices, position)
+        if not nim_value(sizes, misere=True):
+            return next(self._ruleset.options(position))
+        # With no cut, all sizes are 0; and such a heap that has a move has one to size 1.
+        first_live = position.index(self._ruleset.live(position)[0])
+        index, size = next(cuts_to(sizes, 0, misere=True), (first_live, 1))
+        left = self._choices.first_worth(position[index], _swapped(self._choices, size))
+        return replaced(position, index, left)
+
+    def reason(self, position: Position, move: Position) -> str:
+        sizes = show(tuple(_nim_sizes(self._choices, position)))
+        return f"Its heaps play as those of misère Nim do at {sizes}."

@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ... import _core
-from ..._model.patterns import Guess, Reach
-from ..._model.sequence import Code
+from ..._model.packed import PackedCode
+from ..._model.periods import Periodicity
 from .sumsets import Heaps, NoVerdictError, Sums, Sumsets, holds, least_missing
 
 _UNEQUAL = _core.DISTINCT | _core.MIXED
@@ -21,16 +21,18 @@ _MULTIPLES_TRIED = 3
 class SaltusTheorem:
     """Tests guesses at one code's values, and finds the moves that a proved one promises."""
 
-    def __init__(self, code: Code) -> None:
+    def __init__(self, code: PackedCode) -> None:
         self._code = code
-        self._failed: set[Guess] = set()
+        self._failed: set[Periodicity] = set()
         self._moves: _LowerValues | None = None
 
-    def __call__(self, guess: Guess, values: NDArray[np.uint32]) -> Reach | None:
+    def __call__(self, guess: Periodicity, values: NDArray[np.uint32]) -> Periodicity | None:
         """What proves the guess, given the values so far: the first multiple of it that passes."""
         start, tried, splits = max(guess.preperiod, 1), 0, self._code.table[:, 2:].any()
         for doublings in range(31):
-            multiple = Guess(start, guess.period << doublings, guess.saltus << doublings)
+            multiple = Periodicity(
+                start, guess.period << doublings, saltus=guess.saltus << doublings
+            )
             # Where no move splits there is no XOR, and a level may have any height.
             height = multiple.saltus & -multiple.saltus if splits else multiple.saltus
             ceiling = height + multiple.saltus
@@ -40,7 +42,7 @@ class SaltusTheorem:
                 tried += 1
                 levels = _Levels(self._code, multiple, height, values)
                 if multiple not in self._failed and self._passes(levels):
-                    return Reach(levels.last + guess.period, levels.stride)
+                    return guess._replace(through=levels.last + guess.period, stride=levels.stride)
                 self._failed.add(multiple)
         return None
 
@@ -62,7 +64,9 @@ class SaltusTheorem:
 class _Levels:
     """A guess's heaps from level 0 through level `rounds`, after which those from 1 repeat."""
 
-    def __init__(self, code: Code, guess: Guess, height: int, values: NDArray[np.uint32]) -> None:
+    def __init__(
+        self, code: PackedCode, guess: Periodicity, height: int, values: NDArray[np.uint32]
+    ) -> None:
         self.ways, self.repeating = code.table, code.repeating
         self.period, self.height, self.rounds = guess.period, height, guess.saltus // height
         self.stride = math.lcm(2 * guess.period, code.repeating or 1)

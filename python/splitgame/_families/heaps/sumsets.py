@@ -11,13 +11,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ... import _core
+from ..._base import budgets
 from ..._base.settings import require_bytes
 from ..._base.work import run
 
 Sums: TypeAlias = NDArray[np.uint64]
-
-_MOST_STEPS = 2**30  # for one part of one test
-_STEPS_A_CALL = 10**4
 
 
 class NoVerdictError(Exception):
@@ -42,7 +40,7 @@ class Sumsets:
 
     def _spend(self, steps: int) -> None:
         self._steps += steps
-        if self._steps > _MOST_STEPS:
+        if self._steps > budgets.SALTUS_TEST:
             raise NoVerdictError
 
     def empty(self) -> Sums:
@@ -58,7 +56,9 @@ class Sumsets:
     def plus(self, sums: Sums, heaps: Heaps) -> Sums:
         """Each sum with each of the heaps."""
         filled = int(np.count_nonzero(sums.any(axis=1)))
-        self._spend((filled * len(heaps.sizes) + self.rows) * self._words + _STEPS_A_CALL)
+        self._spend(
+            (filled * len(heaps.sizes) + self.rows) * self._words + 2 * budgets.CALL_OF_THE_CORE
+        )
         out = self.empty()
         run(partial(_core.sumset, sums, self._words, *heaps, out), "the proof")
         return out

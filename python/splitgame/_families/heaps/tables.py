@@ -12,12 +12,13 @@ from ... import _core
 from ..._base.arguments import Axes, Kind, window
 from ..._base.settings import require_bytes, settings
 from ..._base.work import run
-from ..._model.sequence import HeapRule, Prefix
+from ..._model.packed import PackedDigits
+from ..._model.sequence import Prefix
 from ..._solving.tables import by_blocks, filled, new_grid, without_padding
 
 
 def choose_by_digits(
-    rule: HeapRule,
+    rule: PackedDigits,
     known: Prefix,
     remoteness: NDArray[np.int32],
     heaps: range,
@@ -64,7 +65,7 @@ def box_pays(kind: Kind, axes: Axes) -> bool:
     return cells <= min(room, max(2**22, 64 * wanted))
 
 
-def box_table(rule: HeapRule, kind: Kind, axes: Axes) -> NDArray[Any]:
+def box_table(rule: PackedDigits, kind: Kind, axes: Axes) -> NDArray[Any]:
     """Any table of a game that never splits, by the recurrence over every smaller position."""
     whole = tuple(range(axis[-1] + 1) for axis in axes)
     grid = new_grid("remoteness" if kind in ("remoteness", "move") else "grundy", whole)

@@ -7,15 +7,15 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from ..._base import budgets
 from ..._base.progress import Progress
 from ..._base.settings import require_bytes, require_positions
-from ..._base.work import Budget
+from ..._base.work import spend
 
 # What each move leaves of a heap.
 RemainsOf: TypeAlias = Callable[[int], Iterator[tuple[int, ...]]]
 
 _WHAT = "the list of each heap's moves"
-_STEPS_A_MOVE = 3000
 _BYTES_A_PART = 60  # while a heap's moves are Python objects
 
 
@@ -29,7 +29,7 @@ class Packed(NamedTuple):
 class Forms:
     """Numbers heaps so that those with the same moves share a form, as do equal nim heaps.
 
-    A form's number is above those that its moves leave. Its owner holds a lock around each use.
+    A form's number is above those that its moves leave.
     """
 
     def __init__(self, remains: RemainsOf) -> None:
@@ -40,7 +40,7 @@ class Forms:
         self._packed = Packed(np.empty(0, np.uint32), np.zeros(2, np.uint32))
         self._moves = 0
 
-    def of(self, heap: int, budget: Budget | None = None) -> int:
+    def of(self, heap: int) -> int:
         """The form of a heap, after those of all the heaps that it can lead to."""
         known, path, held = self._of_heap, [heap], 0
         waiting: dict[int, list[tuple[int, ...]]] = {}
@@ -54,7 +54,7 @@ class Forms:
                     known[top] = self._form({self._sum(left) for left in moves})
                     held -= len(moves)
                 else:
-                    waiting[top] = moves = self._list(top, held, budget)
+                    waiting[top] = moves = self._list(top, held)
                     held += len(moves)
                     path += sorted(set().union(*moves).difference(known), reverse=True)
                     progress.update(self._moves + held)
@@ -67,7 +67,7 @@ class Forms:
             self._packed = Packed(np.frombuffer(b"".join(self._numbers), np.uint32), starts)
         return Packed(self._packed.words, self._packed.starts[: count and count + 1])
 
-    def _list(self, heap: int, held: int, budget: Budget | None) -> list[tuple[int, ...]]:
+    def _list(self, heap: int, held: int) -> list[tuple[int, ...]]:
         moves: list[tuple[int, ...]] = []
         remains = self._remains(heap)
         while batch := list(itertools.islice(remains, 4096)):
@@ -75,8 +75,7 @@ class Forms:
             require_positions(_WHAT, self._moves + held + len(moves))
             parts = 1 + len(batch[-1])
             require_bytes(_WHAT, parts * (8 * self._moves + _BYTES_A_PART * (held + len(moves))))
-            if budget:
-                budget.spend(_STEPS_A_MOVE * len(batch))
+            spend(budgets.CHECKED_MOVE * len(batch))
         return moves
 
     def _sum(self, heaps: Iterable[int]) -> tuple[int, ...]:

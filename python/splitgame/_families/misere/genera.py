@@ -1,7 +1,6 @@
 """The genus of a game's positions, by the core's search."""
 
-import threading
-from collections.abc import Iterable
+from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -10,6 +9,7 @@ import numpy as np
 from ... import _core
 from ..._base.errors import LimitError
 from ..._base.work import run
+from ..._model.nim_sums import nim_sum, nim_value
 from .forms import Forms, RemainsOf, simplified
 
 
@@ -26,7 +26,6 @@ class Genera:
 
     def __init__(self, remains: RemainsOf) -> None:
         self._remains = remains
-        self._lock = threading.RLock()
         self._forget()
 
     def _forget(self) -> None:
@@ -34,24 +33,21 @@ class Genera:
 
     def of(self, heaps: tuple[int, ...]) -> Symbol:
         """The genus of a sum of heaps."""
-        with self._lock:
-            fresh, self._fresh = self._fresh, False
-            try:
-                parts = np.array(simplified(map(self._forms.of, heaps)), np.uint32).tobytes()
-                task = partial(_core.genera_solve, self._solver, *self._forms.packed(), parts)
-                value, words, tame = run(task, "the search for the genus")
-            except LimitError:
-                # Earlier searches must not use up the limit of this one, or the next.
-                self._forget()
-                if fresh:
-                    raise
-                return self.of(heaps)
-            return Symbol(value, tuple(np.frombuffer(words, np.uint32).tolist()), tame)
+        fresh, self._fresh = self._fresh, False
+        try:
+            parts = np.array(simplified(map(self._forms.of, heaps)), np.uint32).tobytes()
+            task = partial(_core.genera_solve, self._solver, *self._forms.packed(), parts)
+            value, words, tame = run(task, "the search for the genus")
+        except LimitError:
+            # Earlier searches must not use up the limit of this one, or the next.
+            self._forget()
+            if fresh:
+                raise
+            return self.of(heaps)
+        return Symbol(value, tuple(np.frombuffer(words, np.uint32).tolist()), tame)
 
 
-def of_nim_heaps(sizes: Iterable[int]) -> Symbol:
-    """The genus of a position of Nim."""
-    value = largest = 0
-    for size in sizes:
-        value, largest = value ^ size, max(largest, size)
-    return Symbol(value, (value, value ^ 2) if largest > 1 else (value ^ 1, value ^ 2, value), True)
+def of_nim_heaps(sizes: Sequence[int]) -> Symbol:
+    """The genus of a position of Nim: its misère values beside more and more heaps of 2."""
+    values = [nim_value([*sizes, *[2] * twos], misere=True) for twos in range(3)]
+    return Symbol(nim_sum(sizes), tuple(values[: 2 + (values[0] != values[2])]), True)

@@ -1,6 +1,5 @@
 """One split game's recurrences in the core, and what they have proved."""
 
-import threading
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -12,8 +11,8 @@ from ..._base.arguments import Kind, below, window
 from ..._base.errors import LimitError
 from ..._base.settings import require_bytes
 from ..._base.text import show
-from ..._base.work import Budget, State, run, saved_array
-from ..._model.periods import PeriodWatch, Proof
+from ..._base.work import State, run, saved_array
+from ..._model.periods import Periodicity, PeriodWatch, found_by
 from ..._solving.tables import join
 
 # A variant's Grundy values can grow with the pile, which makes their recurrence cubic.
@@ -41,7 +40,7 @@ class Losing(NamedTuple):
     """Which piles have no winning split: those marked below the proof's end, and so on for ever."""
 
     marks: bytes
-    proof: Proof
+    proof: Periodicity
 
 
 class SplitRecurrences:
@@ -51,23 +50,24 @@ class SplitRecurrences:
         self.rule = rule
         self.splittable = 2 * rule.min_part + rule.unequal
         self.standard = rule == SplitRule(min_part=1, unequal=False, misere=False)
-        self._lock = threading.RLock()
         self._solvers = {kind: _core.split_new(self.rule, kind) for kind, _ in _METHODS.values()}
         # A proof rests on nothing that was restored, so it has a recurrence of its own.
         self._proved_wins = _core.split_new(self.rule, _core.WINS)
-        self._watch = PeriodWatch(_WHAT)
+        prove = partial(_core.split_prove, self._proved_wins)
+        self._watch = PeriodWatch(
+            _WHAT, partial(_advance, self._proved_wins), lambda n: found_by(partial(prove, n))
+        )
 
     def fill(self, kind: Kind, axes: tuple[range, ...]) -> NDArray[Any]:
         """A table's array, from the recurrence for every pile up to the largest."""
         summary, how = _METHODS[kind]
         solver, count = self._solvers[summary], max(axis[-1] for axis in axes) + 1
-        with self._lock:
-            self._check_reach(summary, count)
-            _advance(solver, count)
-            rows = _summaries(solver, axes[0], kind == "move")
-            columns = rows
-            if axes[1] != axes[0]:
-                columns = _summaries(solver, axes[1], kind == "move")
+        self._check_reach(summary, count)
+        _advance(solver, count)
+        rows = _summaries(solver, axes[0], kind == "move")
+        columns = rows
+        if axes[1] != axes[0]:
+            columns = _summaries(solver, axes[1], kind == "move")
         table = join(how, rows, columns)
         if self.rule.misere and kind in ("win", "grundy"):  # a finished misère game is won
             table[tuple(slice(len(below(axis, self.splittable))) for axis in axes)] = 1
@@ -75,19 +75,16 @@ class SplitRecurrences:
 
     def prove(self, limit: int) -> Losing | None:
         """The losing piles with their proof, if the piles up to `limit` give one."""
-        advance = partial(_advance, self._proved_wins)
-        prove = partial(_core.split_prove, self._proved_wins)
-        with self._lock:
-            proof = self._watch.extend(min(limit, _core.MAX_PILE), advance, prove, to_the_last=True)
-            if not proof and limit > _core.MAX_PILE:
-                raise LimitError(
-                    "the recurrence stops at piles of 2**22, and these prove no rule; "
-                    "winner and best_move answer at any size"
-                )
-            if not proof:
-                return None
-            won = _summaries(self._proved_wins, range(proof.end))
-            return Losing((won == 0).tobytes(), proof)
+        proof = self._watch.up_to(min(limit, _core.MAX_PILE))
+        if not proof and limit > _core.MAX_PILE:
+            raise LimitError(
+                "the recurrence stops at piles of 2**22, and these prove no rule; "
+                "winner and best_move answer at any size"
+            )
+        if not proof:
+            return None
+        won = _summaries(self._proved_wins, range(proof.end))
+        return Losing((won == 0).tobytes(), proof)
 
     def state(self) -> State:
         """What each recurrence knows of the piles from 0 on.
@@ -96,11 +93,10 @@ class SplitRecurrences:
         of its splits, 64 to a number and lowest bit first. `remoteness` is that of a position in
         which its best split is played, or 0 if it has no split.
         """
-        with self._lock:
-            kept = {
-                summary: _summaries(solver, range(_core.split_count(solver)))
-                for summary, solver in self._solvers.items()
-            }
+        kept = {
+            summary: _summaries(solver, range(_core.split_count(solver)))
+            for summary, solver in self._solvers.items()
+        }
         scores = kept[_core.SCORES].view(np.int32)[:, 0]
         return {
             "wins": kept[_core.WINS][:, 0].view(np.bool_),
@@ -122,8 +118,7 @@ class SplitRecurrences:
             if len(records):
                 task = partial(_core.split_extend, solvers[summary], records, records[0].nbytes)
                 run(task, _WHAT, len(records))
-        with self._lock:
-            self._solvers = solvers
+        self._solvers = solvers
 
     def _is_possible(self, summary: int, records: NDArray[Any]) -> bool:
         """What can be checked of saved piles without solving them again."""
@@ -149,8 +144,8 @@ class SplitRecurrences:
             )
 
 
-def _advance(solver: "_core._Solver", count: int, budget: Budget | None = None) -> None:
-    run(partial(_core.split_advance, solver, count), _WHAT, count, budget)
+def _advance(solver: "_core._Solver", count: int) -> None:
+    run(partial(_core.split_advance, solver, count), _WHAT, count)
 
 
 def _summaries(

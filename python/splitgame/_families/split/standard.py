@@ -1,6 +1,53 @@
-"""Closed forms of the standard split game for piles past 64 bits, where the core's give up."""
+"""Closed forms of the standard split game: the core's, and their twins for piles past 64 bits."""
 
+from ... import _core
 from ..._base.arguments import Position
+from ..._base.text import show
+from ..._model.method import Method
+
+
+class StandardForms(Method):
+    """Every answer about one position."""
+
+    closed_forms = ("outcome", "value", "remoteness", "move")
+
+    def outcome(self, position: Position) -> bool:
+        try:
+            return _core.standard_wins(position)
+        except OverflowError:
+            return wins(position)
+
+    def value(self, position: Position) -> int:
+        try:
+            return _core.standard_value(position)
+        except OverflowError:
+            return value(position)
+
+    def remoteness(self, position: Position) -> int:
+        try:
+            return _core.standard_remoteness(position)
+        except OverflowError:
+            return remoteness(position)
+
+    def move(self, position: Position) -> Position | None:
+        try:
+            return _core.standard_move(position)
+        except OverflowError:
+            return best_move(position)
+
+    def move_to_value(self, position: Position, value: int) -> Position:
+        """Split 2**value off a pile that has that bit in n - 1."""
+        part = 1 << value
+        pile = next(pile for pile in position if (pile - 1) & part)
+        return max(part, pile - part), min(part, pile - part)
+
+    def reason(self, position: Position, move: Position) -> str:
+        if not wins(position):
+            return "Both piles are odd, so every split leaves an even pile, and an even pile wins."
+        return (
+            f"The pile of {show(sum(move))} is even, so it splits into two odd piles, "
+            "and two odd piles are lost."
+        )
 
 
 def _smallest_even(position: Position) -> int:
@@ -32,10 +79,3 @@ def best_move(position: Position) -> Position | None:
     pile = _smallest_even(position) if wins(position) else max(position)
     larger = pile // 2 | 1 if wins(position) else pile - 1
     return (larger, pile - larger) if pile > 1 else None
-
-
-def move_to_value(position: Position, target: int) -> Position:
-    """A move to a smaller Grundy value: split 2**target off a pile that has that bit in n - 1."""
-    part = 1 << target
-    pile = next(pile for pile in position if (pile - 1) & part)
-    return max(part, pile - part), min(part, pile - part)

@@ -1,50 +1,55 @@
 """The Grundy values of Wythoff's game in the core, kept as solved rectangles."""
 
-import threading
 from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ... import _core
+from ..._base.arguments import Axes, Kind, Position
 from ..._base.settings import require_bytes, require_positions, settings
 from ..._base.work import State, run, saved_array
+from ..._model.method import Method
 
 
-class WythoffValues:
+class WythoffValues(Method):
     """Rectangles of values from (0, 0), with the larger pile first."""
+
+    tables = ("grundy",)
 
     def __init__(self, misere: bool) -> None:
         self._misere = misere
-        self._lock = threading.Lock()
         self._solved: list[NDArray[np.int32]] = []
 
-    def at(self, larger: int, smaller: int) -> int:
-        """The value of one position."""
-        with self._lock:
-            values = self._kept(larger, smaller)
-            if values is None:
-                require_positions("Wythoff's recurrence", (larger + 1) * (smaller + 1))
-                values = self._solve(larger, smaller, 2 * settings.max_positions)
-            return int(values[larger, smaller])
+    def value(self, position: Position) -> int:
+        larger, smaller = max(position), min(position)
+        values = self._kept(larger, smaller)
+        if values is None:
+            require_positions("Wythoff's recurrence", (larger + 1) * (smaller + 1))
+            values = self._solve(larger, smaller, 2 * settings.max_positions)
+        return int(values[larger, smaller])
 
-    def covering(self, larger: int, smaller: int) -> NDArray[np.int32]:
-        """A rectangle that reaches this position."""
-        with self._lock:
-            values = self._kept(larger, smaller)
-            return self._solve(larger, smaller, 2**20) if values is None else values
+    def table(self, corner: Position, kind: Kind, axes: Axes) -> NDArray[np.int32]:
+        n, m = corner
+        solved = self._kept(max(n, m), min(n, m))
+        if solved is None:
+            solved = self._solve(max(n, m), min(n, m), 2**20)
+        window = tuple(slice(axis[0], axis[-1] + 1, axis.step) for axis in axes)
+        wanted = (solved.T if n < m else solved)[window]
+        if wanted.size == solved.size:  # it is never written again, so the table may share it
+            return wanted
+        require_bytes("the table, with Wythoff's recurrence,", wanted.nbytes + solved.nbytes)
+        return wanted.copy()
 
     def state(self) -> State:
         """The rectangles."""
-        with self._lock:
-            return {f"values_{index}": values for index, values in enumerate(self._solved)}
+        return {f"values_{index}": values for index, values in enumerate(self._solved)}
 
     def restore(self, state: State) -> None:
         """Take the rectangles of `state`."""
         count = sum(name.startswith("values_") for name in state)
         kept = [saved_array(state, f"values_{index}", np.int32, 2) for index in range(count)]
-        with self._lock:
-            self._solved = kept
+        self._solved = kept
 
     def _kept(self, larger: int, smaller: int) -> NDArray[np.int32] | None:
         return next((v for v in self._solved if larger < len(v) and smaller < v.shape[1]), None)

@@ -5,7 +5,7 @@ from typing import Any
 
 from ..._base.arguments import Piles, Position, flag
 from ..._base.text import sentence_case, show
-from ..._game import Game, ruleset_of, shape_of
+from ..._game import Game, in_one_call, ruleset_of, shape_of
 from ..._page import write_page
 from ..referee import Contestant, Strategy, checked_start, contestant
 from . import page
@@ -17,7 +17,6 @@ __all__ = ["board"]
 class Board:
     """What `board` returns. Leave it as the last line of a notebook cell, or `save` it."""
 
-    __module__ = "splitgame._board"
     __slots__ = ("_data", "_start")
 
     def __init__(
@@ -32,7 +31,7 @@ class Board:
         if not isinstance(first, str) or first not in ("human", "computer"):
             error = ValueError if isinstance(first, str) else TypeError
             raise error(f"first must be 'human' or 'computer', not {show(first)}")
-        self._start = start
+        self._start, own = start, opponent if opponent.kind == "own" else None
         self._data: dict[str, Any] = {
             "title": sentence_case(ruleset_of(game).title()),
             "rules": ruleset_of(game).rules(),
@@ -44,7 +43,7 @@ class Board:
             "ownName": opponent.name if opponent.kind == "own" else None,
             "first": int(first == "computer"),
             "hints": flag(hints, "hints"),
-            **board_data(game, start, opponent if opponent.kind == "own" else None),
+            **in_one_call(game, lambda: board_data(game, start, own)),
         }
 
     def save(self, path: str | os.PathLike[str]) -> None:

@@ -12,7 +12,6 @@ from ..._constructors.two_piles import SplitGame
 from ..._families import registry
 from ..._game import Game, game_of, ruleset_of
 from ..._model.ruleset import Ruleset, Step, Variant
-from ..._solving.solver import Solver
 from .._runner._inside.messages import Splits
 from .positions import KEPT_GAMES
 
@@ -59,7 +58,7 @@ class _AllowedSplits(Ruleset):
                 return
 
 
-registry.RULESETS[_AllowedSplits] = Solver  # the search is all that it needs
+registry.RULESETS[_AllowedSplits] = registry.searched  # the search is all that it needs
 
 
 def under(game: Game, allowed: Allowed | None, largest: int) -> tuple[Game, tuple[Splits, ...]]:

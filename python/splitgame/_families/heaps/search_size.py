@@ -1,35 +1,12 @@
-"""Misère play by a quotient, for positions that the search cannot reach."""
+"""Lower bounds on the positions that the search of a heap game meets."""
 
 import functools
-from collections.abc import Iterator
 
 from ..._base.arguments import Position
-from ..._model.heaps import HeapRules
-from ..._model.ruleset import replaced
-from ..heaps.digits import LEAVE_ONE, LEAVE_TWO, DigitRules
-from ..heaps.lifting import lifted
-from .quotients import Monoid
+from .digits import LEAVE_ONE, LEAVE_TWO, DigitRules
 
 # Positions of fewer tokens are soon searched, and the partitions of more pass any limit.
 _FEWEST_COUNTED, _MOST_COUNTED = 50, 400
-
-
-def winning_move(ruleset: HeapRules, monoid: Monoid, position: Position) -> Position | None:
-    """The first move that the quotient calls winning, trying the largest heap first."""
-
-    def wins(index: int, left: tuple[int, ...]) -> bool:
-        return monoid.is_lost(replaced(position, index, left))
-
-    def moves() -> Iterator[Position]:
-        for heap in sorted(set(position), reverse=True):
-            index = position.index(heap)
-            small = monoid.pattern.stand_in(heap) if monoid.pattern else heap
-            for left in ruleset.remains(small):
-                if wins(index, left):
-                    grown = lifted(ruleset, heap, left, heap - small)
-                    yield from (replaced(position, index, g) for g in grown if wins(index, g))
-
-    return next(moves(), None)
 
 
 class SearchSize:

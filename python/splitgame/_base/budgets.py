@@ -1,0 +1,99 @@
+"""Every threshold that decides which method answers, or when work is given up, with its reason.
+
+Work is counted in steps, and not timed, so that a choice is the same on every machine. A step is
+about a nanosecond.
+"""
+
+from .settings import settings
+
+SECOND = 10**9
+
+# ---- What work outside the core's slices costs ----
+
+# However little it does, so that a budget bounds a loop of such calls too.
+CALL_OF_THE_CORE = 5_000
+# A move that a user's function hands straight to the core; and one that Python checks or sorts.
+PLAIN_MOVE, CHECKED_MOVE = 300, 3_000
+# A line of a user's function, while its lines are counted.
+COUNTED_LINE = 150
+# A heap that is given its element of a quotient, and each of its moves that the core lists.
+QUOTIENT_HEAP, QUOTIENT_MOVE = 20_000, 4
+# An operation on automata, in Python; a transition that Python builds; reading a formula.
+AUTOMATON_OPERATION, TRANSITION, READING_A_FORMULA = 15_000, 500, 10**7
+
+# ---- Searches ----
+
+
+def large_search() -> int:
+    """The steps of a search that may pass `max_positions`: a few seconds, or more if that is."""
+    return 300 * max(settings.max_positions, 10**7)
+
+
+def search_before_a_rule(keeps_the_quickest_move: bool) -> int:
+    """The steps that such a search gets before a proved rule answers in its place.
+
+    A rule's move need not be the quickest win. Its other answers are the search's own.
+    """
+    return (100 if keeps_the_quickest_move else 10) * settings.max_positions
+
+
+# In misère play the search goes first for so long, since it soon answers any small position.
+SEARCH_BEFORE_A_QUOTIENT = SECOND // 20
+# Where its size cannot be bounded from below, it is not tried on more tokens than this.
+MOST_SEARCHED_TOKENS = 40
+# The automata that bound a search from below double in size with each pile.
+MOST_PILES_BOUNDED = 6
+# Below this many positions, the search soon meets an error that a compiled program stopped at.
+SOON_SEARCHED = 20_000
+
+# ---- Calls of a user's function ----
+
+# A call is watched if it is one of the first, or has a larger pile than before, or one so large
+# that a loop over it would take many seconds.
+FIRST_CALLS, ALWAYS_WATCHED_PILE = 16, 2**26
+
+
+def lines_without_a_move(pile: int) -> int:
+    """The lines that a watched call may run. Past 64 bits they are slower, and hold more memory."""
+    return max(settings.max_positions, 10**6) * (16 if pile < 2**64 else 1) // 4
+
+
+# Listing moves is quicker than asking automata about one, for piles below this.
+LISTABLE_PILE = 2**9
+
+# ---- The audit of a compiled program ----
+
+# Its share of the time that solving took, and the seconds that even the least work earns.
+AUDIT_SHARE, FIRST_AUDIT = 0.04, 0.0005
+
+# ---- Sequences ----
+
+# One heap up to this size is solved however long that takes. The second is for codes that leave
+# three heaps or more, whose recurrence is slower.
+ALWAYS_SOLVED, ALWAYS_SOLVED_IF_SLOW = 2**20, 2**15
+# A larger one gets this long to be reached, or to prove a period.
+LARGE_HEAP = 3 * SECOND // 2
+# With no period to hope for, this is more heaps than that time solves.
+NEVER_REACHED = 2**24
+# For each heap of its limit, what the search for an arithmetic period may take.
+PERIOD_STEPS_A_HEAP = 2**10
+# One part of one test for a saltus.
+SALTUS_TEST = 2**30
+# Up to here a best move is the quickest win or the longest defence. The second is for a heap that
+# may have as many moves as tokens.
+CHEAP_REMOTENESS, CHEAP_REMOTENESS_IF_DENSE = 2**16, 2**12
+# Up to here a move to a value is the core's first, whatever period has been proved.
+NEVER_LIFTED = 2**12
+
+# ---- Quotients and rules ----
+
+# A quotient that was not asked for, and a whole one that was.
+QUOTIENT_UNASKED, WHOLE_QUOTIENT = SECOND, 3 * SECOND
+# A rule that was not asked for; the proof of one guess; whether one move is legal.
+RULE_UNASKED, PROOF, LEGALITY = 3 * SECOND, 30 * SECOND, 10 * SECOND
+# For each size of its limit, what `find_rule` may take.
+RULE_STEPS_A_SIZE = 2**17
+# A first look at a guess, since a wrong one is often far dearer to refute than the right to prove.
+GLANCE = 3 * SECOND // 10
+# Finding the formula of a proved rule; and one that fits a table.
+FORMULA, FIT = 3 * SECOND, 5 * SECOND

@@ -1,5 +1,0 @@
-"""Pickles of the first release name this module."""
-
-from ._play.board import Board
-
-__all__ = ["Board"]

@@ -1,0 +1,109 @@
+"""Calling a user's function, so that one which loops and gives no move is stopped."""
+
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from types import FrameType
+from typing import Any, TypeVar
+
+from .._base import budgets
+from .._base.arguments import Position
+from .._base.errors import LimitError
+from .._base.listing import stopped_early
+from .._base.text import show
+from .._base.work import BudgetSpentError, spend
+from .version import is_installed
+
+_Result = TypeVar("_Result")
+
+_LINES_AT_A_TIME = 256
+_END = object()
+
+
+class _Stop(BaseException):
+    """Ends the user's code, which may well catch any Exception."""
+
+
+class LineCount:
+    """Runs users' code, and charges for its lines. Past `most` in one call, that is refused."""
+
+    def __init__(self, who: str, position: Position, most: int | None = None) -> None:
+        self._who, self._position = who, position
+        self._most = most or budgets.lines_without_a_move(max(position, default=0))
+        self._lines = self._due = 0
+        self._error: Exception | None = None
+
+    def run(self, work: Callable[[], _Result]) -> _Result:
+        """What the work gives. Under a debugger, which has the one tracer, nothing is counted."""
+        if sys.gettrace():
+            return work()
+        self._due, tracer = self._lines + self._most, self._on_call
+        try:
+            sys.settrace(tracer)
+            result = work()
+        except _Stop:
+            assert self._error
+        finally:
+            if sys.gettrace() is tracer:
+                sys.settrace(None)
+        if self._error:
+            raise self._error
+        return result
+
+    def _on_call(self, frame: FrameType, event: str, argument: object) -> Any:
+        return None if is_installed(frame.f_code.co_filename) else self._on_line
+
+    def _on_line(self, frame: FrameType, event: str, argument: object) -> Any:
+        self._lines += 1
+        if not self._lines % _LINES_AT_A_TIME:
+            try:
+                spend(budgets.COUNTED_LINE * _LINES_AT_A_TIME)
+                if self._lines > self._due:
+                    raise LimitError(
+                        f"at {show(self._position)} {self._who} ran {self._most:,} lines with no "
+                        f"result, and was at line {frame.f_lineno} of {frame.f_code.co_name}; if "
+                        "that loop ends, allow more with splitgame.configure(max_positions=...)"
+                    )
+            except (BudgetSpentError, LimitError) as error:
+                self._error = error
+                raise _Stop from None
+        return self._on_line
+
+
+class Calls:
+    """Gives a function's moves, unchecked. Counting lines is slow, so few calls are watched."""
+
+    def __init__(self, function: Callable[..., Iterable[Any]]) -> None:
+        self._function = function
+        self.count = 0
+        self._unwatched_below = 0
+
+    def __call__(self, *piles: int) -> Iterable[object]:
+        """The moves from a position."""
+        if self.count >= budgets.FIRST_CALLS and max(piles or (0,)) < self._unwatched_below:
+            return self.unwatched(*piles)
+        lines = LineCount("the moves function", piles)
+        return self._watched(lines, iter(lines.run(partial(self.unwatched, *piles))), piles)
+
+    def unwatched(self, *piles: int) -> Iterable[object]:
+        """The same, for a position that the function is known to afford."""
+        self.count += 1
+        try:
+            result = self._function(*piles)
+        except StopIteration as error:
+            raise stopped_early("the moves function", piles) from error
+        if not hasattr(result, "__iter__"):
+            raise TypeError(
+                f"from {show(piles)} the moves function returned {show(result)}; "
+                "it must yield positions, or return a list of them ([] if there is no move)"
+            )
+        return result
+
+    def _watched(
+        self, lines: LineCount, moves: Iterator[object], piles: Position
+    ) -> Iterator[object]:
+        step = partial(next, moves, _END)
+        while (move := lines.run(step)) is not _END:
+            yield move
+        afforded = min(2 * max(piles, default=0) + 1, budgets.ALWAYS_WATCHED_PILE)
+        self._unwatched_below = max(self._unwatched_below, afforded)

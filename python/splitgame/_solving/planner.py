@@ -1,0 +1,145 @@
+"""The owner of a game's kept work: it serves one call at a time, and follows the rules' version."""
+
+import os
+import threading
+import weakref
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any, TypeAlias, TypeVar
+
+from .._base import budgets, listing
+from .._base.arguments import Position
+from .._base.settings import require_positions
+from .._base.work import State, Steps, within
+from .._functions.version import Version
+from .._model.method import Method
+from .._model.ruleset import Ruleset
+from .plan import Plan, out_of_time
+from .proved import ProvedRule
+from .theory import Theory
+
+_Result = TypeVar("_Result")
+
+MethodsOf: TypeAlias = Callable[[Any], Sequence[Method]]
+
+
+class Work:
+    """All that is kept for one version of the rules."""
+
+    def __init__(self, ruleset: Ruleset, methods_of: MethodsOf) -> None:
+        functions = ruleset.functions()
+        self.version = Version(functions) if functions else None
+        self.ruleset = ruleset.afresh()
+        *others, last = methods = methods_of(self.ruleset)
+        # Tables come from this plan, since one that was drawn from a rule would be no evidence.
+        self.without_rule = Plan(self.ruleset, methods)
+        self.theory = Theory(self.without_rule)
+        self._rule = ProvedRule(self.theory)
+        # A built-in game's own theory goes before a rule.
+        order = [self._rule, *methods] if functions else [*others, self._rule, last]
+        self.plan = Plan(self.ruleset, methods if ruleset.shape.is_sum else order)
+
+    def state(self) -> State:
+        """What has been computed and proved, to be saved."""
+        return self.plan.state()
+
+    def restore(self, state: State) -> None:
+        """Take a `state` of equal rules, while this work is new."""
+        self.plan.restore(state)
+
+    def line(self, position: Position) -> list[Position]:
+        """The positions from this one to the end, by best moves."""
+        plan = self.plan
+        require_positions("the line of play", plan.shortest_line(position))
+        plan.last_shortcut = None
+        plan.ask("move", position)
+        if plan.last_shortcut is not self._rule:
+            return listing.follow(partial(self.without_rule.ask, "move"), position)
+        # A rule's moves are slow to find, and it may take a token at a time.
+        follow = partial(listing.follow, partial(plan.ask, "move"), position)
+        if (line := within(budgets.large_search(), follow)) is Steps.SPENT:
+            raise out_of_time("the line of play")
+        return line
+
+
+class Planner:
+    """Answers for one game. Threads may share it.
+
+    It must not refer to itself, or its memory would wait for the cycle collector.
+    """
+
+    def __init__(self, ruleset: Ruleset, methods_of: MethodsOf) -> None:
+        self._ruleset, self._methods_of = ruleset, methods_of
+        self.is_fixed = not ruleset.functions()
+        self._start()
+        self.outcome: Callable[[Position], bool] = self._quickest_way("outcome")
+        self.value: Callable[[Position], int] = self._quickest_way("value")
+        self.remoteness: Callable[[Position], int] = self._quickest_way("remoteness")
+        self.move: Callable[[Position], Position | None] = self._quickest_way("move")
+        _PLANNERS.add(self)
+
+    def _start(self) -> None:
+        self._lock = threading.RLock()
+        self._in_call = False
+        self._work = Work(self._ruleset, self._methods_of) if self.is_fixed else None
+
+    def run(self, task: Callable[[Work], _Result]) -> _Result:
+        """Do one public call. The calls that it makes in turn see the same version of the rules."""
+        with self._lock:
+            work = self._work
+            if work and (self._in_call or not work.version):
+                return task(work)
+            if not (work and work.version and work.version.is_current()):
+                self._work = work = None  # its memory goes before any more is taken
+                self._work = work = Work(self._ruleset, self._methods_of)
+            calls = work.ruleset.calls()
+            try:
+                self._in_call = True
+                return task(work)
+            finally:
+                self._in_call = False
+                if work.ruleset.calls() != calls:
+                    self._forgive(work)
+
+    def _forgive(self, work: Work) -> None:
+        """What a function changes while it is called, such as a log, is no change of the rules.
+
+        One that has been read changes nothing, so then it was another thread.
+        """
+        assert work.version
+        if work.version.is_comparable and not work.version.is_current():
+            work.version = Version(self._ruleset.functions()) if work.ruleset.may_write() else None
+            self._work = work if work.version else None
+
+    def ask(self, question: str, position: Position, *details: Any) -> Any:
+        """The answer to one of a method's questions about a position."""
+        return self.run(lambda work: work.plan.ask(question, position, *details))
+
+    def _quickest_way(self, question: str) -> Callable[[Position], Any]:
+        """A closed form is called directly, since the planner would take longer than it does."""
+        first = self._work.plan.methods[0] if self._work else None
+        if first and question in first.closed_forms:
+            way: Callable[[Position], Any] = getattr(first, question)
+            return way
+        return partial(Planner.ask, weakref.proxy(self), question)
+
+    def after_fork(self) -> None:
+        """A thread that was solving is gone, and has left its work half done."""
+        if self._lock.acquire(blocking=False):
+            self._lock.release()
+        else:
+            _ABANDONED.append(self._work)  # which is not even fit to be freed
+            self._start()
+
+
+_PLANNERS: weakref.WeakSet[Planner] = weakref.WeakSet()
+_ABANDONED: list[object] = []
+
+
+def _after_fork() -> None:
+    for planner in list(_PLANNERS):
+        planner.after_fork()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_after_fork)

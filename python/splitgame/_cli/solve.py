@@ -11,9 +11,10 @@ from .._base.errors import LimitError
 from .._base.player import nickname
 from .._base.progress import Progress
 from .._base.text import counted, digits, in_full
-from .._game import Game, fewest_moves, is_winning_checked, shape_of
+from .._game import Game, fewest_moves, in_one_call, is_winning_checked, shape_of
 from . import position_file
 from .options import add_game_options, chosen_game, number
+from .position_file.counts import Positions
 
 _BATCH = 4096
 _FILE_OPTIONS = ("case_count", "heap_counts", "columns", "skip_lines")
@@ -124,16 +125,17 @@ def _solve_file(game: Game, options: argparse.Namespace) -> None:
         raise ValueError(f"{'stdin' if from_stdin else options.file}: {error}") from None
     for note in found.notes:
         _note(note)
+    in_one_call(game, lambda: _print_answers(game, found, as_json=options.json))
 
+
+def _print_answers(game: Game, found: Positions, *, as_json: bool) -> None:
     wins, names = is_winning_checked(game), (nickname(2), nickname(1))
     with Progress("the positions", len(found.positions)) as progress:
         for start in range(0, len(found.positions), _BATCH):
             answers = []
             try:
                 for position in found.positions[start : start + _BATCH]:
-                    answers.append(
-                        _as_json(game, position) if options.json else names[wins(position)]
-                    )
+                    answers.append(_as_json(game, position) if as_json else names[wins(position)])
             except LimitError as error:
                 raise LimitError(f"line {found.lines[start + len(answers)]}: {error}") from None
             finally:

@@ -17,10 +17,20 @@ void sg_builder_free(sg_builder *builder)
 {
     sg_padding *padding = &builder->padding;
     sg_buffer *buffers[] = {
-        &builder->states,     &builder->forks.words, &builder->forks.ends, &builder->forks.slots,
-        &builder->keys.words, &builder->keys.ends,   &builder->keys.slots, &builder->values,
-        &builder->work,       &builder->scratch,     &padding->first_in,   &padding->next_in,
-        &padding->queue,      &padding->marks,
+        &builder->states,
+        &builder->forks.words,
+        &builder->forks.ends,
+        &builder->forks.names.slots,
+        &builder->keys.words,
+        &builder->keys.ends,
+        &builder->keys.names.slots,
+        &builder->values,
+        &builder->work,
+        &builder->scratch,
+        &padding->first_in,
+        &padding->next_in,
+        &padding->queue,
+        &padding->marks,
     };
     for (size_t i = 0; i < sizeof buffers / sizeof(sg_buffer *); i++)
         sg_release(&builder->memory, buffers[i]);
@@ -30,7 +40,7 @@ void sg_builder_free(sg_builder *builder)
 sg_automaton sg_builder_result(const sg_builder *builder)
 {
     return (sg_automaton){builder->states.data, builder->forks.words.data, builder->state_count,
-                          builder->forks.count};
+                          builder->forks.names.count};
 }
 
 bool sg_has_track(sg_tracks tracks, uint32_t track)
@@ -48,73 +58,33 @@ sg_key sg_index_key(const sg_index *index, uint32_t number)
     return (sg_key){(const uint32_t *)index->words.data + start, ends[number] - start};
 }
 
-void sg_index_clear(sg_index *index)
-{
-    index->count = 0;
-    if (index->slots.data)
-        memset(index->slots.data, 0, index->slots.bytes);
-}
-
-static uint32_t hash_of(sg_key key)
-{
-    uint64_t hash = key.length;
-    for (size_t i = 0; i < key.length; i++) {
-        hash = (hash + key.words[i]) * UINT64_C(0x9E3779B97F4A7C15);
-        hash ^= hash >> 29;
-    }
-    return (uint32_t)(hash >> 32);
-}
-
-static sg_status spread(sg_memory *memory, sg_index *index, sg_slice *slice)
-{
-    sg_buffer wider = {NULL, 0};
-    SG_TRY(sg_reserve_zeros(memory, &wider, sg_max(2 * (uint64_t)index->slots.bytes, 512), slice));
-    const uint64_t *old = index->slots.data;
-    uint64_t *slots = wider.data;
-    size_t mask = wider.bytes / sizeof *slots - 1;
-    for (size_t i = 0; i < index->slots.bytes / sizeof *old; i++) {
-        if (!old[i])
-            continue;
-        size_t at = old[i] >> 32 & mask;
-        while (slots[at])
-            at = (at + 1) & mask;
-        slots[at] = old[i];
-    }
-    slice->steps -= (int64_t)index->slots.bytes;
-    sg_release(memory, &index->slots);
-    index->slots = wider;
-    return SG_DONE;
-}
-
 sg_status sg_index_add(sg_memory *memory, sg_index *index, sg_key key, uint32_t *number,
                        sg_slice *slice)
 {
     /* In a large index, each look-up waits for memory. */
-    slice->steps -= (index->count < 1 << 15 ? 70 : 200) + 2 * (int64_t)key.length;
-    if (index->count >= index->slots.bytes / sizeof(uint64_t) / 2)
-        SG_TRY(spread(memory, index, slice));
-    uint64_t *slots = index->slots.data;
-    size_t mask = index->slots.bytes / sizeof *slots - 1, bytes = key.length * sizeof(uint32_t);
-    uint32_t hash = hash_of(key);
-    size_t at = hash & mask;
-    for (; slots[at]; at = (at + 1) & mask) {
-        if (slots[at] >> 32 != hash)
-            continue;
-        *number = (uint32_t)slots[at] - 1;
+    uint32_t count = index->names.count;
+    slice->steps -= (count < 1 << 15 ? 70 : 200) + 2 * (int64_t)key.length;
+    size_t bytes = key.length * sizeof(uint32_t);
+    sg_hash_search search;
+    SG_TRY(sg_hash_start(&index->names, memory, sg_hash_of(key.words, key.length), &search, slice));
+    for (uint32_t name; (name = sg_hash_next(&index->names, &search));) {
+        *number = name - 1;
         sg_key held = sg_index_key(index, *number);
         if (held.length == key.length && memcmp(held.words, key.words, bytes) == 0)
             return SG_DONE;
     }
-    uint64_t start = index->count ? ((uint32_t *)index->ends.data)[index->count - 1] : 0;
+    uint64_t start = count ? ((uint32_t *)index->ends.data)[count - 1] : 0;
     uint64_t end = start + key.length;
-    if (end >= SG_TO_STATE) /* so that every number and offset fits a link */
+    /* Every number and offset must fit a link. */
+    if (end >= SG_TO_STATE || count >= SG_MOST_NAMES)
         return SG_TOO_MANY;
     SG_TRY(sg_make_room(memory, &index->words, (end + 1) * sizeof(uint32_t), slice));
-    SG_TRY(sg_make_room(memory, &index->ends, (index->count + 1ULL) * sizeof(uint32_t), slice));
+    SG_TRY(sg_make_room(memory, &index->ends, (count + 1ULL) * sizeof(uint32_t), slice));
     memcpy((uint32_t *)index->words.data + start, key.words, bytes);
-    ((uint32_t *)index->ends.data)[index->count] = (uint32_t)end;
-    *number = index->count++;
-    slots[at] = (uint64_t)hash << 32 | index->count;
+    ((uint32_t *)index->ends.data)[count] = (uint32_t)end;
+    *number = count;
+    sg_hash_add(&index->names, search, count + 1);
+    slice->steps -= 30;
     return SG_DONE;
 }
 

@@ -2,17 +2,16 @@
 #ifndef SG_BUILDER_H
 #define SG_BUILDER_H
 
-#include "../base/memory.h"
+#include "../base/hash_set.h"
 #include "automata.h"
 
 #define SG_NO_LINK UINT32_MAX
 
 /* Gives each different key a number, from 0 up in the order that they come. */
 typedef struct {
-    sg_buffer words; /* the keys, end to end */
-    sg_buffer ends;  /* where each key ends in `words` */
-    sg_buffer slots; /* a key's hash, above its number plus 1; or 0 */
-    uint32_t count;
+    sg_buffer words;   /* the keys, end to end */
+    sg_buffer ends;    /* where each key ends in `words` */
+    sg_hash_set names; /* each is a number plus one */
 } sg_index;
 
 typedef struct {
@@ -24,7 +23,6 @@ typedef struct {
 sg_status sg_index_add(sg_memory *memory, sg_index *index, sg_key key, uint32_t *number,
                        sg_slice *slice);
 sg_key sg_index_key(const sg_index *index, uint32_t number);
-void sg_index_clear(sg_index *index);
 
 /* The states that accept once some tracks run on, with any digits, after the others have ended. */
 typedef struct {

@@ -76,7 +76,7 @@ static size_t tidy_pair(const sg_builder *builder, unsigned truth, const uint32_
 static sg_status add_list(sg_builder *builder, const operation *task, size_t count,
                           uint32_t *number, sg_slice *slice)
 {
-    uint32_t *links = builder->scratch.data, known = builder->keys.count;
+    uint32_t *links = builder->scratch.data, known = builder->keys.names.count;
     if (task->is_product) {
         count = tidy_pair(builder, task->truth, links, count);
     } else {

@@ -61,12 +61,12 @@ sg_status sg_automaton_minimise(sg_builder *builder, sg_automaton source, sg_sli
        the forks that it built are the result's. */
     for (;;) {
         SG_TRY(pass(builder, source, slice));
-        if (builder->keys.count == builder->class_count)
+        if (builder->keys.names.count == builder->class_count)
             break;
-        builder->class_count = builder->keys.count;
+        builder->class_count = builder->keys.names.count;
         memcpy(builder->values.data, builder->work.data, count * sizeof(uint32_t));
-        sg_index_clear(&builder->keys);
-        sg_index_clear(&builder->forks);
+        sg_hash_clear(&builder->keys.names);
+        sg_hash_clear(&builder->forks.names);
         builder->cursor = 0;
     }
     builder->state_count = builder->class_count;

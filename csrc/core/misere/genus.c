@@ -49,7 +49,7 @@ void sg_genera_free(sg_genera *genera)
     sg_solver_free(&genera->memory);
 }
 
-uint64_t sg_genera_count(const sg_genera *genera) { return genera->positions.count; }
+uint64_t sg_genera_count(const sg_genera *genera) { return genera->positions.names.count; }
 
 static sg_status put(sg_genera *genera, uint32_t word)
 {

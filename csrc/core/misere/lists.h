@@ -2,16 +2,15 @@
 #ifndef SG_LISTS_H
 #define SG_LISTS_H
 
-#include "../base/memory.h"
+#include "../base/hash_set.h"
 
 #define SG_NO_NOTE UINT32_MAX
 
 /* A list is named by where its items start in `words`, which is never below 2. */
 typedef struct {
     sg_buffer words; /* uint32_t: for each list its note, its length and its items */
-    sg_buffer slots; /* uint64_t: the hash's top half, then the name; 0 is free */
-    uint32_t count, used;
-    unsigned slot_bits;
+    sg_hash_set names;
+    uint32_t used;
 } sg_lists;
 
 /* Finds a list's name, adding the list if it is new. `items` must not lie in the set itself. */

@@ -39,7 +39,7 @@ void sg_quotient_free(sg_quotient *quotient)
     sg_solver_free(memory);
 }
 
-uint64_t sg_quotient_count(const sg_quotient *quotient) { return quotient->sums.sets.count; }
+uint64_t sg_quotient_count(const sg_quotient *quotient) { return quotient->sums.sets.names.count; }
 
 static uint32_t *listed(const sg_quotient *quotient, uint32_t element)
 {

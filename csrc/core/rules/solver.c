@@ -166,7 +166,7 @@ sg_status sg_rules_find_outside(sg_rules *s, const int64_t *piles, size_t *cell,
         if (piles[i] > s->report.reach[i])
             s->report.reach[i] = piles[i];
     }
-    if (s->cells->keys.count >= s->patience) {
+    if (s->cells->keys.names.count >= s->patience) {
         s->report.stop = SG_CROWDED;
         return SG_STOPPED;
     }
@@ -182,7 +182,7 @@ void sg_rules_set_patience(sg_rules *s, uint64_t patience) { s->patience = patie
 sg_rules_report sg_rules_status(const sg_rules *s)
 {
     sg_rules_report report = s->report;
-    report.outside = s->cells->keys.count;
+    report.outside = s->cells->keys.names.count;
     report.path = s->running ? s->depth + 1 + s->cyclic : 0;
     return report;
 }

@@ -88,7 +88,7 @@ sg_status sg_store_find_outside(sg_store *store, sg_memory *memory, const int64_
                                 size_t *record, sg_slice *slice)
 {
     uint32_t number = 0;
-    SG_TRY(sg_rows_extend(&store->outside, memory, (size_t)store->keys.count + 1, slice));
+    SG_TRY(sg_rows_extend(&store->outside, memory, (size_t)store->keys.names.count + 1, slice));
     SG_TRY(sg_positions_find(&store->keys, memory, (sg_position){key, store->dimensions}, &number,
                              slice));
     *record = store->box_count + number;

@@ -2,15 +2,13 @@
 #ifndef SG_POSITIONS_H
 #define SG_POSITIONS_H
 
-#include "../base/memory.h"
+#include "../base/hash_set.h"
 #include "search.h"
 
 typedef struct {
-    uint32_t count;
-    unsigned slot_bits;
-    sg_buffer slots; /* uint64_t: the hash's top half, then the number plus one; 0 is free */
-    sg_buffer ends;  /* uint64_t: where each position's key ends */
-    sg_buffer keys;  /* the piles, 7 bits to a byte */
+    sg_hash_set names; /* each is a number plus one */
+    sg_buffer ends;    /* uint64_t: where each position's key ends */
+    sg_buffer keys;    /* the piles, 7 bits to a byte */
 } sg_positions;
 
 /* Finds a position's number, adding the position if it is new. */

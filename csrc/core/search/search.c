@@ -55,7 +55,7 @@ void sg_search_free(sg_search *search)
     sg_solver_free(&search->memory);
 }
 
-uint64_t sg_search_count(const sg_search *search) { return search->positions.count; }
+uint64_t sg_search_count(const sg_search *search) { return search->positions.names.count; }
 
 static sg_answer *answer_of(const sg_search *search, uint32_t position)
 {
@@ -74,7 +74,7 @@ static sg_status room_for(sg_search *search, sg_buffer *buffer, uint64_t count, 
 
 static sg_status meet(sg_search *search, sg_position position, uint32_t *number)
 {
-    uint32_t known = search->positions.count;
+    uint32_t known = search->positions.names.count;
     SG_TRY(room_for(search, &search->answers, (uint64_t)known + 1, sizeof(sg_answer)));
     SG_TRY(sg_positions_find(&search->positions, &search->memory, position, number, search->slice));
     if (*number == known) {
@@ -230,7 +230,7 @@ sg_status sg_search_save(sg_search *search, int64_t *out, uint32_t *position, si
                          sg_slice *slice)
 {
     search->slice = slice;
-    while (*position < search->positions.count) {
+    while (*position < search->positions.names.count) {
         sg_answer answer = *answer_of(search, *position);
         sg_position read;
         SG_TRY(read_position(search, *position, &read));
@@ -242,7 +242,7 @@ sg_status sg_search_save(sg_search *search, int64_t *out, uint32_t *position, si
         next[1] = answer.remoteness;
         *written += answer.value < ON_PATH && signs >= 0 ? read.count + 3 : 0;
         slice->steps -= 20 + 5 * (int64_t)read.count;
-        if (++*position < search->positions.count && slice->steps <= 0)
+        if (++*position < search->positions.names.count && slice->steps <= 0)
             return SG_MORE;
     }
     return SG_DONE;

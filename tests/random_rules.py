@@ -176,3 +176,116 @@ def linear_function(chance, piles):
         lines += [f"for k in range({first}, {last} + 1):"]
         lines += [f"    if {' and '.join(guards) or True}:", f"        yield {move}"]
     return f"def moves({', '.join(names)}):\n" + "".join(f"    {line}\n" for line in lines)
+
+
+class Student:
+    """Writes what a beginner would: plain loops and branches, nested deep, with large thresholds.
+
+    Every move makes a pile smaller, and some thresholds lie near `size`, the end of the table.
+    """
+
+    def __init__(self, chance, piles, size, heaps):
+        self.chance, self.size, self.heaps = chance, size, heaps
+        self.piles, self.names = list("abc"[:piles]), (f"k{i}" for i in itertools.count())
+
+    def fill(self, templates, counters):
+        """P and Q are piles, V is any variable, K a small constant and T a threshold."""
+        chance = self.chance
+        far = (chance.randint(self.size // 2, self.size),) * 4 + (500, 10**6)
+        choices = {"P": self.piles, "Q": self.piles, "V": self.piles + counters * 2}
+        choices |= {"I": counters or self.piles, "K": (1, 2, 2, 3, 3, 4, 5), "T": far}
+        template = chance.choice(templates)
+        return re.sub(r"\b[PQVIKT]\b", lambda m: str(chance.choice(choices[m[0]])), template)
+
+    def condition(self, counters, depth=2):
+        if depth and self.chance.random() < 0.3:
+            x, y, z = (self.condition(counters, depth - 1) for _ in range(3))
+            joined = f"{x} and {y}", f"{x} and {y}", f"{x} or {y}", f"not ({x})"
+            return f"({self.chance.choice((*joined, f'({x}) if {y} else ({z})'))})"
+        return self.fill(TESTS, counters)
+
+    def move(self, counters):
+        chance, after = self.chance, list(self.piles)
+        take, pile = self.fill(AMOUNTS, counters), chance.choice(self.piles)
+        guard = chance.choice((f"0 < {take} <= {pile}", f"{take} >= 1 and {pile} - {take} >= 0"))
+        after[self.piles.index(pile)] = f"{pile} - {take}"
+        other = chance.randrange(len(after))
+        if self.heaps and chance.random() < 0.5:
+            rest = chance.choice((take, f"{take} - 1", f"{take} // 2", f"{take}, {take}"))
+            guard, after = f"0 < {take} < {pile}", [*after, rest]
+        elif self.piles[other] != pile and chance.random() < 0.4:
+            name = self.piles[other]
+            after[other] = chance.choice((f"{name} - {take}", f"{name} // 2", f"{take} - 1", "0"))
+            after[other] = f"{name} + {take} - 1" if chance.random() < 0.1 else after[other]
+            if after[other] == f"{name} - {take}":
+                guard += f" and {take} <= {name}"
+        move = f"({', '.join(after)})"
+        if len(after) > 1 and chance.random() < 0.1:
+            move = f"tuple(sorted({move}))"
+        return [f"if {guard}:", f"    GIVE({move})"]
+
+    def block(self, counters, depth, loops):
+        chance, lines = self.chance, []
+        for _ in range(chance.choice((1, 1, 1, 2))):
+            nested = ["if"] * 3 + ["for", "for", "for", "while"] * (loops < 2)
+            jumps = ["break", "continue", "continue"] * (loops > 0) + ["STOP"] * (
+                chance.random() < 0.4
+            )
+            kind = chance.choice(nested * (depth > 0) + jumps + ["move"] * 3)
+            if kind == "move":
+                lines += self.move(counters)
+            elif kind == "if":
+                for word in ["if", *["elif"] * chance.choice((0, 0, 0, 1, 2))]:
+                    lines.append(f"{word} {self.condition(counters)}:")
+                    lines += self.indented(counters, depth, loops)
+                if chance.random() < 0.3:
+                    lines += ["else:", *self.indented(counters, depth, loops)]
+            elif kind in jumps:
+                lines += [f"if {self.condition(counters)}:", f"    {kind}"]
+            else:
+                lines += self.loop(kind, counters, depth, loops)
+        return lines
+
+    def loop(self, kind, counters, depth, loops):
+        name = next(self.names)
+        body = self.indented([*counters, name], depth, loops + 1)
+        body += ["    " + line for line in self.move([name])] * (self.chance.random() < 0.7)
+        if kind == "for":
+            return [f"for {name} in {self.fill(RANGES, counters)}:", *body]
+        step = f"    {name} {self.fill(('+= 1', '+= K', '*= 2', f'+= {name} % 3 + 1'), counters)}"
+        test = self.fill((f"{name} <= P", f"{name} * {name} <= P", f"{name} < min(P, T)"), counters)
+        head = [f"while {test}:"]
+        if self.chance.random() < 0.25:
+            head = ["while True:", f"    if not {test}:", "        break"]
+        steps_first = any(line.endswith("continue") for line in body)
+        return [f"{name} = 1", *head, *([step, *body] if steps_first else [*body, step])]
+
+    def indented(self, counters, depth, loops):
+        return ["    " + line for line in self.block(counters, depth - 1, loops)]
+
+
+TESTS = (
+    *("P >= T", "P < T", "P > T", "P == T", "V != T", "V >= T", "P + Q >= T", "P == Q", "P != Q"),
+    *("V > V", "V <= V", "V == V", "V % K == 0", "V % 2", "(V + V) % 3 == 1", "I in (1, 3, 4)"),
+    *("I != K", "I > K", "2 * I <= P", "I == P - Q", "K < V < T", "(V // 2) % 2", "V & V", "P"),
+    *("abs(P - V) > K", "min(P, Q) >= T", "max(P, V) < T", "(V if P < T else P) % 2"),
+)
+AMOUNTS = ("I", "I", "I", "I", "K", "1", "(2 * I)", "(I + K)", "(I * I)", "(P // 2)", "(I % 3 + 1)")
+RANGES = (
+    *("range(1, P + 1)", "range(1, P + 1)", "range(P)", "range(1, P // 2 + 1)", "range(P, 0, -1)"),
+    *("range(1, min(P, Q) + 1)", "range(1, min(P, K) + 1)", "range(1, P + 1, K)", "(1, 3, 4)"),
+    *("range(I, P)", "range(1, I + 1)", "range(T, P + 1)", "range(1, 4)", "[K, P]", "range(12)"),
+)
+
+
+def student_function(chance, piles, size, heaps=False):
+    """The source of a game that any student might write, with `yield` or with a list."""
+    student = Student(chance, piles, size, heaps)
+    lines = student.block([], 3, 0) + student.loop("for", [], 4, 0)
+    text = "".join(f"    {line}\n" for line in lines)
+    if chance.random() < 0.7:
+        text = text.replace("GIVE", "yield ").replace("STOP", "return") + "    yield from ()\n"
+    else:
+        text = text.replace("GIVE", "found.append").replace("STOP", "return found")
+        text = f"    found = []\n{text}    return found\n"
+    return f"def moves({', '.join(student.piles)}):\n{text}"

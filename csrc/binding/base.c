@@ -21,6 +21,7 @@ static const constant constants[] = {
     CONSTANT(MORE),
     CONSTANT(TOO_BIG),
     CONSTANT(TOO_MANY),
+    CONSTANT(ENDLESS),
     CONSTANT(CYCLE),
     CONSTANT(CELL_WINS),
     CONSTANT(CELL_VALUE),

@@ -21,6 +21,7 @@ DONE: int
 MORE: int
 TOO_BIG: int
 TOO_MANY: int
+ENDLESS: int
 CYCLE: int
 WINS: int
 VALUES: int

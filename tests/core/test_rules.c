@@ -158,8 +158,39 @@ static uint64_t expected(const void *given)
     return digest;
 }
 
+/* A loop that ends when its index is the pile's square, and then moves to 0. From 3 it never does.
+ */
+static sg_status solve_with_loop(int64_t pile, int64_t steps)
+{
+    static const int64_t numbers[] = {0, 3, 100000}, data[] = {ZERO};
+    static const sg_instruction code[] = {
+        {SG_OP_SKIP_EQ, 8, 0, ZERO, 0}, {SG_OP_MUL, 1, 0, 0, 0},      {SG_OP_COPY, 2, ZERO, 0, 0},
+        {SG_OP_DEADLINE, 3, -3, 0, 0},  {SG_OP_SKIP_EQ, 6, 0, -2, 0}, {SG_OP_SKIP_EQ, 7, 1, 2, 0},
+        {SG_OP_AGAIN, 4, 2, 3, 0},      {SG_OP_MOVE, 8, 0, 1, 0},     {SG_OP_END, 0, 0, 0, 0}};
+    sg_store_plan store = {0, 1, {0}, {0}, {0}};
+    sg_program p = {.constants = numbers,
+                    .constant_count = COUNT(numbers),
+                    .stores = &store,
+                    .store_count = 1,
+                    .register_count = 4};
+    USE(code, data);
+    sg_rules *solver = sg_rules_new(&p, SG_CELL_VALUE, NULL);
+    sg_status status = SG_MORE;
+    uint32_t answer = 0;
+    while (status == SG_MORE)
+        status =
+            sg_rules_solve(solver, &pile, &answer, &(sg_slice){steps, 1 << 20, 10, 1, SG_PORTABLE});
+    CHECK(status != SG_DONE || answer == 1);
+    sg_rules_free(solver);
+    return status;
+}
+
 void test_rules(void)
 {
+    for (int64_t steps = 1; steps < 10000000; steps *= 1000) {
+        CHECK(solve_with_loop(100, steps) == SG_DONE);
+        CHECK(solve_with_loop(3, steps) == SG_ENDLESS);
+    }
     static const task tasks[] = {{NIM_BY_LINES, SG_CELL_WINS, SIDE - 3},
                                  {NIM_BY_LINES, SG_CELL_REMOTENESS, SIDE},
                                  {NIM_BY_RAYS, SG_CELL_WINS, SIDE},

@@ -10,8 +10,9 @@ from splitgame import CustomGame, HeapGame
 from splitgame._functions import reader
 from splitgame._functions.algebra import FALSE
 from splitgame._functions.compiling import compiled
+from splitgame._functions.cost import passes_at
 from splitgame._functions.form import If
-from splitgame._functions.probes import passes_at, probes
+from splitgame._functions.probes import probes
 from splitgame._functions.reading import expressions
 
 

@@ -69,7 +69,7 @@ def check_game(seed, write, sizes):
     for one, other in zip(compiled, called, strict=True):
         assert one == other or "LimitError" in str(other), source
     # The comparison with the function must not be what hides a fault of the compiler.
-    assert "does not do what" not in str(CustomGame(function).why_not_compiled()), source
+    assert "the fault is splitgame's" not in str(CustomGame(function).why_not_compiled()), source
 
 
 def check_heap_game(seed):

@@ -21,7 +21,8 @@ typedef enum {
     SG_TOO_BIG,   /* the solver would hold more than `max_bytes` */
     SG_TOO_MANY,  /* a search would pass `max_positions` */
     SG_CYCLE,     /* a search came back to a position on its own path */
-    SG_STOPPED    /* the caller's `sg_expand` failed */
+    SG_STOPPED,   /* the caller's `sg_expand` failed */
+    SG_ENDLESS    /* a loop of a user's function has not ended in seconds */
 } sg_status;
 
 typedef enum { SG_PORTABLE, SG_AVX2, SG_AVX512, SG_AVX512_VBMI } sg_kernel;

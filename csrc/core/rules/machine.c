@@ -16,7 +16,7 @@ static inline void begin(sg_rules *s, const int64_t *piles, size_t cell, size_t 
 {
     for (size_t i = 0; i < s->piles; i++)
         s->registers[i] = piles[i];
-    s->current = (frame){cell, 0, summary};
+    s->current = (frame){cell, 0, summary, 0};
     s->top = summary;
 }
 
@@ -153,6 +153,11 @@ static inline sg_status leave_heaps(sg_rules *s, int64_t value, sg_slice *slice)
     return SG_DONE;
 }
 
+static inline int64_t steps_allowed(int64_t least, const sg_slice *slice)
+{
+    return (int64_t)sg_max((uint64_t)least, 150 * sg_min(slice->max_positions, (uint64_t)1 << 50));
+}
+
 #define B r[at->b]
 #define C r[at->c]
 #define SET(name, value)                                                                           \
@@ -174,7 +179,7 @@ static inline sg_status interpret(sg_rules *s, sg_slice *slice)
 {
     const sg_instruction *code = s->program.code, *at = code + s->current.pc;
     const int64_t *data = s->program.data;
-    int64_t *r = s->registers;
+    int64_t *r = s->registers, origin = s->current.spent + slice->steps;
     for (;;) {
         sg_status status = SG_DONE;
         int64_t entry = 0;
@@ -209,6 +214,19 @@ static inline sg_status interpret(sg_rules *s, sg_slice *slice)
         case SG_OP_NEXT:
             slice->steps -= 2 * (at - code - at->a) + 2;
             at = ++B < C ? code + at->a : at + 1;
+            if (slice->steps > 0)
+                continue;
+            status = SG_MORE;
+            break;
+            SET(DEADLINE, origin - slice->steps + steps_allowed(B, slice));
+        case SG_OP_AGAIN:
+            slice->steps -= 2 * (at - code - at->a) + 2;
+            if (origin - slice->steps > C) {
+                status = SG_ENDLESS;
+                break;
+            }
+            ++B;
+            at = code + at->a;
             if (slice->steps > 0)
                 continue;
             status = SG_MORE;
@@ -269,7 +287,9 @@ sg_status sg_rules_expand(sg_rules *s, const int64_t *piles, size_t cell, bool s
         s->listed_count = 0;
     }
     for (;;) {
+        int64_t before = slice->steps;
         sg_status status = interpret(s, slice);
+        s->current.spent += before - slice->steps;
         slice->steps -= s->cost;
         if (status == SG_DONE && !s->depth) {
             if (s->kind != SG_LISTING && !s->program.heaps && cell_at(s, cell) == BUSY)
@@ -282,7 +302,7 @@ sg_status sg_rules_expand(sg_rules *s, const int64_t *piles, size_t cell, bool s
         else if (status == UNSOLVED)
             status = descend(s, slice);
         /* Trouble may come between two instructions that belong together. */
-        s->failed = status == SG_STOPPED && s->report.stop == SG_TROUBLE;
+        s->failed = status == SG_ENDLESS || (status == SG_STOPPED && s->report.stop == SG_TROUBLE);
         if (status != SG_DONE || slice->steps <= 0)
             return status == SG_DONE ? SG_MORE : status;
     }

@@ -1,4 +1,5 @@
-/* Solves a game whose moves are a program, which _rules/compiling/ makes from a user's function. */
+/* Solves a game whose moves are a program, which _functions/compiling/ makes from a user's
+ * function. */
 #ifndef SG_RULES_H
 #define SG_RULES_H
 
@@ -18,6 +19,9 @@ enum { SG_RULE_PILES = 12 };
     X(MEMBER) /* whether `b` is in that list, which is sorted */                                   \
     X(SKIP_LT) X(SKIP_EQ) X(SKIP_NE) /* goes on at `a` if `b` compares so with `c` */              \
     X(NEXT)   /* adds 1 to `b`, and goes back to `a` if that is below `c` */                       \
+    X(DEADLINE) /* the steps that this position may have taken before a loop is called endless: */ \
+                /* `b` more than now, or if that is more, 150 for each of `max_positions` */       \
+    X(AGAIN)  /* adds 1 to `b` and goes back to `a`; or past the deadline `c`, is SG_ENDLESS */    \
     X(MOVE)   /* a move to the `c` registers of list `b`, sorted if `d`; a win may skip to `a` */  \
     X(RUN)    /* the same, for moves in equal steps: see `run_list` */                             \
     X(LINE)   /* a RUN with constant steps, whose line keeps a summary */                          \

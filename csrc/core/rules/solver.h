@@ -43,6 +43,7 @@ typedef struct {
 /* A position that is being solved. On the stack its registers follow. */
 typedef struct {
     size_t cell, pc, summary;
+    int64_t spent; /* steps, less those of the positions that it has waited for */
 } frame;
 
 struct sg_rules {

@@ -66,6 +66,10 @@ class Values:
             known = self._known[x] = self._worked_out(x)
         return known
 
+    def also(self, variables: Mapping[Var, int]) -> "Values":
+        """The values with more variables set."""
+        return Values({**self.variables, **variables}, self._passes)
+
     def _worked_out(self, x: Expr) -> int:
         if type(x) is Linear:
             return x.constant + sum([factor * self(term) for term, factor in x.terms])
@@ -117,8 +121,6 @@ class Values:
                 case If():
                     if self(step.condition):
                         yield from self.run(step.body)
-                case For(loop=Loop(is_range=True, count=Expr() as count), body=()):
-                    self._passes.spend(max(self(count), 0))
                 case For():
                     for now in self.each_pass(step.loop, dict(self.variables)):
                         yield from now.run(step.body)

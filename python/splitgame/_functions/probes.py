@@ -11,7 +11,7 @@ from typing import NamedTuple, assert_never
 from .._base.arguments import Position
 from .algebra import FALSE, ZERO, add, apply, at_least, children, equal, final, negate, variable
 from .bounds import terms_of
-from .evaluate import FailedError, NoPassesLeftError, Passes, Values
+from .cost import passes_at as passes_at
 from .form import Apply, Block, Expr, Fail, For, Form, Gather, If, Loop, Op, Predicate, Var, Yield
 from .substitution import Substitution
 from .witnesses import Wish, Witnesses, holds
@@ -48,26 +48,19 @@ def probes(form: Form | Predicate, least: int) -> tuple[Position, ...]:
     return tuple(sorted(filter(None, found), key=lambda position: (sum(position), position)))
 
 
-def passes_at(form: Form | Predicate, position: Position, most: int) -> int | None:
-    """About how many passes the function's loops make at a position, or None if more than `most`.
-
-    A probe may be huge, so the function is called there only if this allows it.
-    """
-    passes = Passes(most)
-    try:
-        next(Values(dict(zip(form.piles, position, strict=True)), passes).run(form.loops), None)
-    except NoPassesLeftError:
-        return None
-    except FailedError as error:
-        if error.fail.rounding:  # the function goes on, and the form does not say how far
-            return None
-    return most - int(passes.left)
-
-
 class _Goals:
     def __init__(self) -> None:
         self.branches: list[_Way] = []
         self.edges: list[tuple[_Way, tuple[Wish, ...], Wish]] = []
+        self._plain: dict[Expr, bool] = {}
+
+    def _is_plain(self, x: Expr) -> bool:
+        """Whether an expression has only small constants."""
+        if x not in self._plain:
+            constant, terms = terms_of(x)
+            small = all(abs(number) <= _SMALL for number in (constant, *dict(terms).values()))
+            self._plain[x] = small and all(map(self._is_plain, children(x)))
+        return self._plain[x]
 
     def of_block(self, block: Block, way: _Way) -> None:
         for step in block:
@@ -110,7 +103,7 @@ class _Goals:
 
     def _of_expression(self, x: Expr, way: _Way, beside: tuple[Wish, ...], seen: set[Expr]) -> None:
         """The edges of the tests in `x`. `beside` says where its value matters."""
-        if x in seen or type(x) is Var:
+        if x in seen or self._is_plain(x):
             return
         seen.add(x)
         parts = children(x)

@@ -1,11 +1,13 @@
 """Turns the conditions that end a loop, or that skip its first or last passes, into its bounds."""
 
 from functools import reduce
+from typing import assert_never
 
 from .algebra import FALSE, ZERO, add, apply, const, is_op, negate, scale, slope, subtract
 from .algebra import bound_by as own_variables
 from .form import Block, Expr, Fail, For, Gather, If, Loop, Op, Statement, Var, Yield
 from .substitution import Substitution, consequences, guarded
+from .walking import looped
 
 
 def first_where(condition: Expr, index: Var) -> Expr | None:
@@ -65,18 +67,18 @@ def tidied(block: Block) -> Block:
     """The same statements, with ranges where they can be had, and no loop that does nothing."""
     steps: list[Statement] = []
     for step in block:
-        if isinstance(step, Yield | Fail):
-            steps.append(step)
-        elif isinstance(step, Gather):
-            steps.append(Gather(tidied(step.body), step.place))
-        elif isinstance(step, If):
-            steps += guarded(step.condition, tidied(step.body))
-        else:
-            ranged = For(step.loop, tidied(step.body), step.place)
-            if ranged.body or ranged.loop.count is None:
-                ranged = _bounded(ranged)
-            if ranged.body or ranged.loop.count is None:
-                steps.append(ranged)
+        match step:
+            case Yield() | Fail():
+                steps.append(step)
+            case Gather():
+                steps.append(Gather(tidied(step.body), step.place))
+            case If():
+                steps += guarded(step.condition, tidied(step.body))
+            case For():
+                for ranged in map(_bounded, looped(step, tidied(step.body))):
+                    steps += looped(ranged, ranged.body)
+            case _:
+                assert_never(step)
     return tuple(steps)
 
 

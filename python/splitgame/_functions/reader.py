@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import Any, assert_never
 
 from .algebra import negate, variable
 from .form import (
@@ -117,14 +117,17 @@ class _Reading:
 def _block(nodes: Nodes, leaf: Callable[[Item], Block]) -> Block:
     steps: list[Statement] = []
     for node in nodes:
-        if isinstance(node, Item):
-            steps += _of_choices(node.value, node.place, leaf)
-        elif isinstance(node, When):
-            steps += guarded(node.condition, _block(node.nodes, leaf))
-        elif isinstance(node, Each):
-            steps.append(For(node.loop, _block(node.nodes, leaf), node.place))
-        else:
-            steps.append(node)
+        match node:
+            case Item():
+                steps += _of_choices(node.value, node.place, leaf)
+            case When():
+                steps += guarded(node.condition, _block(node.nodes, leaf))
+            case Each():
+                steps.append(For(node.loop, _block(node.nodes, leaf), node.place))
+            case Fail():
+                steps.append(node)
+            case _:
+                assert_never(node)
     return tuple(steps)
 
 

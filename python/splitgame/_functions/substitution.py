@@ -1,7 +1,7 @@
 """Puts expressions in the place of others, throughout expressions, loops and statements."""
 
 from collections.abc import Mapping
-from dataclasses import replace
+from typing import assert_never
 
 from .algebra import (
     FALSE,
@@ -20,6 +20,7 @@ from .form import (
     Block,
     Carried,
     Expr,
+    Fail,
     Final,
     For,
     Gather,
@@ -92,16 +93,19 @@ class Substitution:
         """The statements with the changes made, less any that can then never run."""
         changed: list[Statement] = []
         for step in block:
-            if isinstance(step, If):
-                if (condition := self(step.condition)) is not FALSE:
-                    changed += guarded(condition, self.block(step.body))
-            elif isinstance(step, For):
-                body = self.inside(step.loop).block(step.body)
-                changed.append(For(self.loop(step.loop), body, step.place))
-            elif isinstance(step, Yield):
-                changed.append(type(step)(tuple(map(self, step.piles)), step.place))
-            elif isinstance(step, Gather):
-                changed.append(replace(step, body=self.block(step.body)))
-            else:
-                changed.append(step)
+            match step:
+                case Yield():
+                    changed.append(type(step)(tuple(map(self, step.piles)), step.place))
+                case If():
+                    if (condition := self(step.condition)) is not FALSE:
+                        changed += guarded(condition, self.block(step.body))
+                case For():
+                    body = self.inside(step.loop).block(step.body)
+                    changed.append(For(self.loop(step.loop), body, step.place))
+                case Gather():
+                    changed.append(Gather(self.block(step.body), step.place))
+                case Fail():
+                    changed.append(step)
+                case _:
+                    assert_never(step)
         return tuple(changed)

@@ -2,18 +2,20 @@
 
 import math
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from .._base.arguments import Position
 from .algebra import children, is_op, scale, slope
+from .bounds import FAR, terms_of
 from .evaluate import NoPassesLeftError, Passes, Values
 from .form import Apply, Const, Expr, Op, Var
 from .substitution import Substitution
 
-_MOST_TRIALS = 1500  # in all the searches of one form
+_MOST_TRIALS = 1000  # in all the searches of one form
 _MOST_REPAIRS = 8  # in one search
 _MOST_PASSES = 100  # of the loops in one trial
-_MOST_DOUBLINGS = 70
+_STRIDES = 5, 8, 12, 16, 22, 32, 64  # bits
 _NEARBY = 8
 
 
@@ -41,6 +43,15 @@ class Witnesses:
         """Piles that meet the wishes in some passes of the loops, or None if none are found."""
         # A loop's second pass shows its step as well as its start.
         start = self._start | dict.fromkeys(passes, 1)
+        ranges: dict[Var, tuple[float, float]] = {
+            var: (self._lowest(var), math.inf) for var in start
+        }
+        for var, low, high in (bound for wish in wishes for bound in _bounds(wish)):
+            assert isinstance(var, Var)
+            ranges[var] = low, high = max(low, ranges[var][0]), min(high, ranges[var][1])
+            if low > high:
+                return None
+            start[var] = int(min(max(start[var], low), high))
         if (at := self._search(wishes, start)) is not None:
             return tuple(at[pile] for pile in self._piles)
         # To meet one equation may break another, so one variable is written in terms of the rest.
@@ -148,13 +159,29 @@ class Witnesses:
         def falls_short(shift: int) -> bool:
             return (miss(shift) or 0) * here > 0
 
-        steps = (4**power for power in range(2, _MOST_DOUBLINGS // 2))
+        steps = (2**bits for bits in _STRIDES)
         near, far = 0, next((shift for shift in steps if not falls_short(shift)), 0)
         while far - near > 1:
             middle = (near + far) // 2
             near, far = (middle, far) if falls_short(middle) else (near, middle)
         if miss(far) == 0:
             yield far
+
+
+@lru_cache(maxsize=256)
+def _bounds(wish: Wish) -> list[Wish]:
+    """What a wish plainly asks of single variables."""
+    x, truth = wish.x, wish.low > 0
+    if parts := is_op(x, Op.ALL if truth else Op.ANY):
+        return [bound for part in parts for bound in _bounds(holds(part, truth))]
+    if tested := is_op(x, Op.NONNEGATIVE):
+        return _bounds(Wish(tested[0], *((0, math.inf) if truth else (-math.inf, -1))))
+    if tested := is_op(x, Op.ZERO if truth else Op.NONZERO):
+        return _bounds(Wish(tested[0], 0, 0))
+    match terms_of(x):
+        case constant, ((Var() as var, 1 | -1 as sign),) if abs(constant) < FAR:
+            return [Wish(var, *sorted(sign * (end - constant) for end in (wish.low, wish.high)))]
+    return []
 
 
 def _equations(wishes: tuple[Wish, ...]) -> Iterator[Expr]:

@@ -1,11 +1,11 @@
 """The form of a heap game with a fixed number of heaps."""
 
-from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from .._functions import algebra
-from .._functions.form import Block, Expr, Fail, For, Form, Gather, If, Op, Statement, Yield
+from .._functions.form import Block, Expr, Fail, Form, Gather, Op, Yield
 from .._functions.substitution import Substitution, guarded
+from .._functions.walking import with_moves
 
 _BREAKS = "it breaks a heap into several"
 
@@ -27,26 +27,19 @@ def side_by_side(one: Form, heaps: int) -> Form:
     piles = tuple(algebra.variable(f"heap {place + 1}", 0) for place in range(heaps))
     lines = dict(one.places)
 
-    def in_place(block: Block, place: int) -> Block:
-        steps: list[Statement] = []
-        for step in block:
-            if isinstance(step, If | For):
-                steps.append(replace(step, body=in_place(step.body, place)))
-            elif isinstance(step, Gather):
-                steps.append(Fail(_BREAKS, step.place))
-            elif isinstance(step, Yield):
-                left = algebra.linear(0, [(part, 1) for part in step.piles])
-                steps += _faults(piles[place], left, step)
-                steps.append(Yield((*piles[:place], left, *piles[place + 1 :]), step.place))
-            else:
-                steps.append(step)
-        return tuple(steps)
+    def in_place(place: int, move: Yield | Gather) -> Block:
+        if isinstance(move, Gather):
+            return (Fail(_BREAKS, move.place),)
+        left = algebra.linear(0, [(part, 1) for part in move.piles])
+        after = (*piles[:place], left, *piles[place + 1 :])
+        return (*_faults(piles[place], left, move), Yield(after, move.place))
 
     body: Block = ()
     for place, pile in enumerate(piles):
         renamed = Substitution({one.piles[0]: pile})
         lines |= {renamed(x): line for x, line in one.places.items()}
         body += guarded(
-            algebra.at_least(pile, algebra.ONE), in_place(renamed.block(one.body), place)
+            algebra.at_least(pile, algebra.ONE),
+            with_moves(renamed.block(one.body), partial(in_place, place)),
         )
-    return Form(piles, body, places=lines)
+    return Form(piles, body, places=lines, constants=one.constants)

@@ -18,11 +18,12 @@ from ..algebra import (
     is_op,
     linear,
     negate,
-    terms_of,
 )
+from ..bounds import terms_of
 from ..form import Apply, Const, Expr, Final, Linear, Lookup, Loop, Member, Op, Var
 
 _LARGEST = 2**63 - 1
+_ENDLESS_STEPS = 1_500_000_000  # a second or two, in one run of a loop with no count
 _COMPARISONS = {Op.NONNEGATIVE: "GE", Op.ZERO: "EQ", Op.NONZERO: "NE"}
 _UNLESS = {Op.NONNEGATIVE: "SKIP_LT", Op.ZERO: "SKIP_NE", Op.NONZERO: "SKIP_EQ"}
 
@@ -218,7 +219,7 @@ class Assembler:
 
     def loop(self, loop: Loop, body: Callable[[], None], inside: Iterable[Expr]) -> dict[Var, int]:
         """A loop whose body uses these expressions. It gives the registers of its variables."""
-        count = self.value(loop.count or const(_LARGEST))
+        count = self.value(loop.count or const(_ENDLESS_STEPS))
         firsts = [self.value(ZERO), *[self.value(carried.first) for carried in loop.carried]]
         own = {
             var: self.result("COPY", first)
@@ -230,6 +231,7 @@ class Assembler:
             self.known = {x: at for x, at in self.known.items() if x.free.isdisjoint(own)}
             self._hoist([*inside, loop.until, *[carried.following for carried in loop.carried]])
             self.known.update(own.items())
+            limit = count if loop.count else self.result("DEADLINE", count)
             self.mark(top)
             body()
             if loop.until is not FALSE:
@@ -238,6 +240,6 @@ class Assembler:
             following = [self.result("COPY", at) if at in own.values() else at for at in following]
             for carried, register in zip(loop.carried, following, strict=True):
                 self.emit("COPY", own[carried.var], register)
-            self.emit("NEXT", top, own[loop.index], count)
+            self.emit("NEXT" if loop.count else "AGAIN", top, own[loop.index], limit)
         self.mark(end)
         return own

@@ -1,23 +1,25 @@
 """Compares a program with the function that it was made from, and with that function's form."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from itertools import islice
 from typing import NamedTuple
 
 from ..._base.arguments import Position
 from ..._base.text import show
+from ..cost import depth_of_loops, passes_at
 from ..evaluate import FailedError, NoPassesLeftError, Passes, moves
 from ..form import Form, UnreadableError
-from ..probes import passes_at
-from ..programs import Lister, Program
-from ..samples import called, sample_positions
+from ..programs import Lister, Listing, Program
+from ..ranges import tidied
+from ..samples import sample_positions
+from .endless import endless_loops
 
 Options = Callable[[Position], Iterable[Position]]
 
-_SAMPLED_NUMBERS = 1000  # listed, at all the small positions
-_PROBED_NUMBERS = 30_000  # listed, at all the probes
-_CALLED_PASSES = 12_000  # of the function's loops, at all the probes
-_EVALUATED_PASSES = 1500  # of the form's loops, at all the probes
 _LARGEST_PILE = 2**62
+_FEW_PASSES = 5000  # of the function at a small position, which are not worth estimating
+_MOST_MOVES = 20_000
 
 
 class MismatchError(Exception):
@@ -31,47 +33,56 @@ class _Listed(NamedTuple):
     whole: bool
 
 
+@dataclass
+class _Allowance:
+    """Each position may take a share of what is left, and a little even when nothing is."""
+
+    left: int
+    little: int
+
+    def share(self, parts: int) -> int:
+        return self.left // parts + self.little
+
+    def spend(self, amount: float) -> None:
+        self.left = max(self.left - int(amount), 0)
+
+
 class Comparison:
     """Raises MismatchError, or UnreadableError if the function works where the form gives up."""
 
     def __init__(self, form: Form, program: Program, options: Options) -> None:
         self._form, self._program, self._options = form, program, options
         self._lister = Lister(program)
-        self._numbers, self._called, self._evaluated = (
-            _PROBED_NUMBERS,
-            _CALLED_PASSES,
-            _EVALUATED_PASSES,
-        )
+        self._samples = sample_positions(program.piles, max(program.least, program.heaps))
+        self._largest_sample, self._depth = max(map(max, self._samples)), depth_of_loops(form.loops)
+        self._endless = Form(form.piles, tidied(form.loops)) if endless_loops(form.body) else None
+        # Numbers that the program lists; passes of the function, and of the form.
+        self._sampled, self._probed = _Allowance(1000, 30), _Allowance(30_000, 100)
+        self._called = _Allowance(20_000, 200)
+        self._evaluated, self._watched = _Allowance(800, 4), _Allowance(1000, 40)
 
     def make(self, probes: tuple[Position, ...]) -> None:
         """Compare at small positions, and at the probes."""
-        program = self._program
-        samples = sample_positions(program.piles, max(program.least, program.heaps))
-        if program.symmetric:
-            samples, probes = (_sorted_once(positions) for positions in (samples, probes))
-        compared = self._at_samples(samples)
-        for position in probes:
-            if position not in compared:
-                self._at_probe(position)
+        samples = self._samples
+        if self._program.symmetric:
+            samples, probes = _sorted_once(samples), _sorted_once(probes)
+        agreed = self._at_samples(samples)
+        for i, position in enumerate(at for at in probes if at not in agreed):
+            is_large = max(position) > self._largest_sample
+            self._at_probe(position, (is_large or not i) and not self._program.symmetric)
 
     def _at_samples(self, samples: tuple[Position, ...]) -> set[Position]:
-        """The core goes first at each position, so the function is not called where it is slow."""
-        allowance, agreed = _SAMPLED_NUMBERS, set()
-        stuck: Position | None = None
+        agreed, stuck = set(), None
         for position in samples:
-            listing = self._lister.moves(position, max(allowance, 0) // 3 + 30)
-            if listing.moves is None and not listing.trouble:
+            listing = self._listed(position, self._sampled, 3)
+            if (listing.moves is None and not listing.trouble) or not self._affords(position):
                 continue
-            theirs = called(self._options, position)
-            if listing.moves is None:
-                stuck = stuck or (position if theirs is not None else None)
-                continue
-            allowance -= len(listing.moves) * (len(position) + 1)
-            if theirs is None or self._as_set(theirs) != self._as_set(listing.moves):
-                raise MismatchError(
-                    f"at {show(position)} the compiled moves are not the function's"
-                )
-            agreed.add(position)
+            theirs = self._own_moves(position)
+            if listing.moves is not None:
+                _require(position, theirs, self._as_set(listing.moves), "compiled")
+                agreed.add(position)
+            elif theirs:
+                stuck = stuck or position
         if stuck:
             self._explain_trouble(stuck, bool(agreed))
         return agreed
@@ -79,43 +90,73 @@ class Comparison:
     def _explain_trouble(self, position: Position, agreed: bool) -> None:
         """The program gave up where the function did not. Large numbers may excuse that."""
         try:
-            for _ in moves(self._form, position):
+            for _ in moves(self._form, position, Passes(self._evaluated.left)):
                 pass
+        except NoPassesLeftError:
+            pass
         except FailedError as error:
             if not error.fail.rounding:
                 raise UnreadableError(error.fail.reason, error.fail.place) from None
         if not agreed:
             raise UnreadableError("its numbers do not fit in 64 bits; keep them smaller")
 
-    def _at_probe(self, position: Position) -> None:
-        """No probe takes more than a share of what is left, so each is given some."""
+    def _at_probe(self, position: Position, with_form: bool) -> None:
         compiled = None
         if max(position) < _LARGEST_PILE:
-            most = self._numbers // 4 + 100
-            listing = self._lister.moves(position, most)
-            compiled = None if listing.moves is None else self._as_set(listing.moves)
-            self._numbers -= min(len(compiled or ()) * (len(position) + 1), self._numbers)
-        passes = passes_at(self._form, position, self._called // 4 + 50)
-        if passes is None and compiled is None:
-            return
-        read = self._read(position)
-        if read and compiled is not None and _differ(read, compiled):
-            raise MismatchError(
-                f"at {show(position)} the compiled moves are not those that it read"
-            )
-        if passes is None or (read is None and compiled is None):
-            return
-        self._called -= min(passes, self._called)
-        theirs = called(self._options, position)
-        ours = read if compiled is None else _Listed(compiled, True)
-        if ours and (ours.whole if theirs is None else _differ(ours, self._as_set(theirs))):
-            raise MismatchError(
-                f"at {show(position)} the moves that it read are not the function's"
-            )
+            if (listing := self._listed(position, self._probed, 4)).moves is None:
+                return
+            compiled = self._as_set(listing.moves)
+        affords, read = self._affords(position), None
+        if compiled is None or not affords:
+            read = self._read(position, 4) if affords or compiled is not None else None
+        elif with_form:
+            read = self._read(position, 48)  # the other two leave the form little to add
+        if compiled is not None:
+            if read and _differ(read, compiled):
+                raise MismatchError(f"at {show(position)} the compiled moves are not those read")
+            if affords:
+                _require(position, self._own_moves(position), compiled, "compiled")
+        elif read and read.whole:
+            _require(position, self._own_moves(position), read.moves, "read")
 
-    def _read(self, position: Position) -> _Listed | None:
-        """The form's moves, as far as they can be afforded; None if it says nothing."""
-        most = self._evaluated // 16 + 4
+    def _listed(self, position: Position, allowance: _Allowance, parts: int) -> Listing:
+        listing = self._lister.moves(position, allowance.share(parts))
+        allowance.spend(len(listing.moves or ()) * (len(position) + 1))
+        return listing
+
+    def _affords(self, position: Position) -> bool:
+        """Whether the function is quick, at a position where the program is."""
+        largest = max(position)
+        if largest > self._largest_sample or largest**self._depth > _FEW_PASSES:
+            passes = passes_at(self._form, position, self._called.share(4))
+            if passes is None:
+                return False
+            self._called.spend(passes)
+        if self._endless is None:
+            return True
+        most = self._watched.share(8)
+        left = Passes(most)
+        try:
+            next(moves(self._endless, position, left), None)
+        except NoPassesLeftError:
+            return False
+        except FailedError:
+            pass
+        finally:
+            self._watched.spend(most - left.left)
+        return True
+
+    def _own_moves(self, position: Position) -> _Listed | None:
+        """The function's moves, or None if it raises."""
+        try:
+            found = list(islice(self._options(position), _MOST_MOVES))
+        except Exception:
+            return None
+        return _Listed(self._as_set(found), len(found) < _MOST_MOVES)
+
+    def _read(self, position: Position, parts: int) -> _Listed | None:
+        """The form's moves, as far as they can be afforded; None if they are no legal moves."""
+        most = self._evaluated.share(parts)
         passes, found, whole = Passes(most), [], True
         try:
             for move in moves(self._form, position, passes):
@@ -124,10 +165,10 @@ class Comparison:
             return None
         except NoPassesLeftError:
             whole = False
-        self._evaluated -= min(most - int(passes.left), self._evaluated)
-        if any(pile < self._program.least for move in found for pile in move):
-            return None
-        if self._program.heaps and any(heap >= position[0] for move in found for heap in move):
+        self._evaluated.spend(most - passes.left)
+        piles = [pile for move in found for pile in move]
+        grows = self._program.heaps and any(heap >= position[0] for heap in piles)
+        if grows or any(pile < self._program.least for pile in piles):
             return None
         return _Listed(self._as_set(found), whole)
 
@@ -135,6 +176,11 @@ class Comparison:
         if self._program.heaps:
             return {tuple(sorted(filter(None, move))) for move in moves}
         return {tuple(sorted(move)) for move in moves} if self._program.symmetric else set(moves)
+
+
+def _require(position: Position, theirs: _Listed | None, ours: set[Position], how: str) -> None:
+    if theirs is None or _differ(theirs, ours):
+        raise MismatchError(f"at {show(position)} the moves as {how} are not the function's")
 
 
 def _differ(some: _Listed, every: set[Position]) -> bool:

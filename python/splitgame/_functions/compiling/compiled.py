@@ -18,8 +18,8 @@ from ..form import (
     For,
     Form,
     If,
+    Loop,
     Op,
-    Statement,
     UnreadableError,
     Var,
     Yield,
@@ -30,36 +30,32 @@ from ..reader import read_heap_moves, read_moves
 from ..reading.outside import Outside
 from ..substitution import Substitution, consequences
 from ..symmetry import is_symmetric
+from ..walking import statements_in, with_moves
 from .comparison import Comparison, MismatchError, Options
+from .endless import run_once
 from .program import program_of
-from .reshaping import in_sorted_order, reshaped, statements_in
+from .reshaping import in_sorted_order, reshaped
 from .safety import Safety, examine
 
 OUR_FAULT = "the fault is splitgame's, not yours: please report it. The function is called instead"
 _LARGEST_LEAST_PILE = 2**61
 
 
-def _all_sorted(block: Block) -> Block:
-    steps: list[Statement] = []
-    for step in block:
-        if isinstance(step, If):
-            step = If(step.condition, _all_sorted(step.body))
-        elif isinstance(step, For):
-            step = For(step.loop, _all_sorted(step.body), step.place)
-        steps.append(in_sorted_order(step) if isinstance(step, Yield) else step)
-    return tuple(steps)
+def all_sorted(block: Block) -> Block:
+    """The same moves, each with its piles sorted."""
+    return with_moves(block, lambda s: (in_sorted_order(s) if isinstance(s, Yield) else s,))
 
 
 def _least_moves(block: Block, piles: dict[Var, int]) -> int:
     counts = [0]
     for step in block:
-        if isinstance(step, If) and _is_quick(step.condition) and value(step.condition, piles):
-            counts.append(_least_moves(step.body, piles))
-        elif isinstance(step, For) and step.loop.is_range and step.loop.count:
-            parts = getattr(step.body[0], "piles", ())
-            moving = any((slope(x, step.loop.index) or (0,))[0] for x in parts)
-            if moving and _is_quick(step.loop.count):  # but moves in another order may be the same
-                counts.append(value(step.loop.count, piles) // math.factorial(len(parts)))
+        match step:
+            case If() if _is_quick(step.condition) and value(step.condition, piles):
+                counts.append(_least_moves(step.body, piles))
+            case For(loop=Loop(is_range=True, count=Expr() as count), body=(Yield() as move, *_)):
+                moving = any((slope(x, step.loop.index) or (0,))[0] for x in move.piles)
+                if moving and _is_quick(count):  # but moves in another order may be the same
+                    counts.append(value(count, piles) // math.factorial(len(move.piles)))
     return max(counts)
 
 
@@ -112,7 +108,7 @@ class Compiled:
             raise UnreadableError(
                 f"only games of 1 to {_core.RULE_PILES} piles, from below 2**61, are compiled"
             )
-        self._piles, body = form.piles, reshaped(form.body, heaps)
+        self._piles, body = form.piles, reshaped(run_once(form.body), heaps)
         self._proved = Safety(body, False, False) if heaps else examine(body, form.piles, least)
         self.program = program_of(self._proved, form.piles, least, heaps=heaps)
         self.probes = probes(form, max(least, heaps))
@@ -156,7 +152,7 @@ class Compiled:
         ascending = [at_least(y, x) for x, y in combinations(self._piles, 2)]
         try:
             body = Substitution(consequences(apply(Op.ALL, *ascending))).block(self._proved.body)
-            proved = self._proved._replace(body=_all_sorted(body))
+            proved = self._proved._replace(body=all_sorted(body))
             program = program_of(proved, self._piles, self._least, symmetric=True)
             Comparison(self.trusted_form(), program, self._options).make(self.probes)
         except Exception:

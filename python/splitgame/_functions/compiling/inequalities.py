@@ -6,7 +6,8 @@ It is quick and sound, and gives up easily: what it cannot prove only runs more 
 import math
 from collections.abc import Iterator
 
-from ..algebra import FALSE, INF, ONE, TRUE, ZERO, at_least, is_op, negate, terms_of
+from ..algebra import FALSE, ONE, TRUE, ZERO, at_least, is_op, negate
+from ..bounds import INF, terms_of
 from ..form import Apply, Const, Expr, Lookup, Op
 
 _EFFORT = 120

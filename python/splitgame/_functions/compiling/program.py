@@ -3,15 +3,20 @@
 from array import array
 from collections.abc import Iterable
 from functools import partial
+from itertools import compress
 from operator import index as whole
+from operator import not_
+from typing import assert_never
 
 from ... import _core
-from ..algebra import ONE, ZERO, add, const, is_op, scale, terms_of
+from ..algebra import ONE, ZERO, add, const, is_op, scale
+from ..bounds import terms_of
 from ..form import Block, Const, Expr, Fail, For, Gather, If, Op, Statement, Var, Yield
 from ..programs import Line, Program, SharedLoop, Store
 from ..substitution import Substitution
+from ..walking import expressions_in, statements_in
 from .assembler import Assembler, Label
-from .reshaping import SortedYield, expressions_in, statements_in
+from .reshaping import SortedYield
 from .safety import Safety, ray_direction
 from .sharing import Call, Shared, as_call
 
@@ -20,6 +25,10 @@ _MOST_FACTORS = 32
 
 def _has_loop(step: Statement) -> bool:
     return any(isinstance(inner, For) for inner in statements_in((step,)))
+
+
+def _may_fail(step: Statement) -> bool:
+    return any(isinstance(inner, Fail) for inner in statements_in((step,)))
 
 
 def _steps_of(move: Yield, index: Var) -> list[Expr] | None:
@@ -76,14 +85,13 @@ class _Writer:
     def block(self, block: Block, varying: int) -> None:
         """Statements among so many variables. The cheap ones go first, as any may win."""
         calls, rest = self.calls_in(block, varying, every=False)
-        for step in rest:
-            if not _has_loop(step) or any(isinstance(one, Fail) for one in statements_in((step,))):
-                self.statement(step, varying)
+        late = [_has_loop(step) and not _may_fail(step) for step in rest]
+        for step in compress(rest, map(not_, late)):
+            self.statement(step, varying)
         for call in calls:
             self.call(call)
-        for step in rest:
-            if _has_loop(step) and not any(isinstance(one, Fail) for one in statements_in((step,))):
-                self.statement(step, varying)
+        for step in compress(rest, late):
+            self.statement(step, varying)
 
     def call(self, call: Call) -> None:
         if call.shared not in self.routines:
@@ -108,24 +116,29 @@ class _Writer:
     def statement(self, step: Statement, varying: int) -> None:
         asm, after = self.asm, Label()
         with asm.scope():
-            if isinstance(step, If):
-                asm.unless(step.condition, after)
-                self.block(step.body, varying)
-            elif isinstance(step, For):
-                if not self.run(step, varying, after):
-                    body = partial(self.block, step.body, varying + 1 + len(step.loop.carried))
-                    asm.loop(step.loop, body, expressions_in(step.body))
-            elif isinstance(step, Gather):
-                self.gather(partial(self.block, step.body, varying))
-            elif isinstance(step, Fail):
-                asm.emit("FAIL")
-            elif self.total is not None:
-                self.parts(step.piles)
-            elif self.heaps:
-                self.gather(partial(self.parts, step.piles))
-            else:
-                piles = asm.listed(map(asm.value, step.piles))
-                asm.emit("MOVE", self.end, piles, len(step.piles), isinstance(step, SortedYield))
+            match step:
+                case If():
+                    asm.unless(step.condition, after)
+                    self.block(step.body, varying)
+                case For():
+                    if not self.run(step, varying, after):
+                        body = partial(self.block, step.body, varying + 1 + len(step.loop.carried))
+                        asm.loop(step.loop, body, expressions_in(step.body))
+                case Gather():
+                    self.gather(partial(self.block, step.body, varying))
+                case Fail():
+                    asm.emit("FAIL")
+                case Yield() if self.total is not None:
+                    self.parts(step.piles)
+                case Yield() if self.heaps:
+                    self.gather(partial(self.parts, step.piles))
+                case Yield():
+                    piles = asm.listed(map(asm.value, step.piles))
+                    asm.emit(
+                        "MOVE", self.end, piles, len(step.piles), isinstance(step, SortedYield)
+                    )
+                case _:
+                    assert_never(step)
         asm.mark(after)
 
     def parts(self, heaps: Iterable[Expr]) -> None:
@@ -141,9 +154,9 @@ class _Writer:
 
     def run(self, step: For, varying: int, after: Label) -> bool:
         """Write a loop as one instruction, if its moves go in equal steps."""
-        asm, loop, move = self.asm, step.loop, step.body[0]
-        single = isinstance(move, Yield) and len(step.body) == 1 and self.total is None
-        if not (isinstance(move, Yield) and single and loop.is_range and loop.count):
+        asm, loop = self.asm, step.loop
+        move = step.body[0] if len(step.body) == 1 and self.total is None else None
+        if not (isinstance(move, Yield) and loop.is_range and loop.count):
             return False
         steps = _steps_of(move, loop.index) if 0 < len(move.piles) <= _core.RULE_PILES else None
         if steps is None:

@@ -6,6 +6,7 @@ The moves are a set, so a loop may be parted by statement, or by the ranges of i
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
+from typing import assert_never
 
 from ..algebra import (
     FALSE,
@@ -14,18 +15,17 @@ from ..algebra import (
     ZERO,
     apply,
     at_least,
-    bound_by,
     children,
     is_op,
     negate,
-    parts_of,
     slope,
-    terms_of,
 )
-from ..form import Apply, Block, Expr, For, Gather, If, Op, Statement, Var, Yield
+from ..bounds import terms_of
+from ..form import Apply, Block, Expr, Fail, For, Gather, If, Op, Statement, Var, Yield
 from ..ranges import narrowed
 from ..sorting import is_ascending, unsorted
 from ..substitution import Substitution, consequences, guarded
+from ..walking import free_variables, looped
 
 _MOST_CUTS = 4  # of one loop, one inside another
 
@@ -50,54 +50,60 @@ def in_sorted_order(step: Yield) -> SortedYield:
 
 
 def reshaped(block: Block, heaps: bool) -> Block:
-    """The same moves. Loops with nothing in them go, so the function is trusted to end."""
+    """The same moves, in loops that are quicker to run."""
     steps: list[Statement] = []
     for step in block:
-        if isinstance(step, If):
-            steps += guarded(step.condition, reshaped(step.body, heaps))
-        elif isinstance(step, For) and step.loop.is_range:
-            steps += _pieces(For(step.loop, reshaped(step.body, heaps), step.place), _MOST_CUTS)
-        elif isinstance(step, For):
-            body = reshaped(step.body, heaps)
-            steps += [For(step.loop, body, step.place)] if body else []
-        elif isinstance(step, Gather):
-            steps.append(_without_guards(step))
-        elif isinstance(step, Yield) and heaps:
-            steps.append(Yield(unsorted(step.piles), step.place))
-        elif isinstance(step, Yield) and step.piles[2:] and unsorted(step.piles) != step.piles:
-            steps.append(in_sorted_order(step) if is_ascending(step.piles) else step)
-        else:
-            steps.append(step)
+        match step:
+            case If():
+                steps += guarded(step.condition, reshaped(step.body, heaps))
+            case For():
+                steps += _each_in_pieces(looped(step, reshaped(step.body, heaps)), _MOST_CUTS)
+            case Gather():
+                parts = _parts_left(step.body, TRUE)
+                steps.append(step if parts is None else Yield(parts, step.place))
+            case Yield() if heaps:
+                steps.append(Yield(unsorted(step.piles), step.place))
+            case Yield():
+                sorts = step.piles[2:] and unsorted(step.piles) != step.piles
+                steps.append(in_sorted_order(step) if sorts and is_ascending(step.piles) else step)
+            case Fail():
+                steps.append(step)
+            case _:
+                assert_never(step)
     return tuple(steps)
 
 
-def _without_guards(step: Gather) -> Statement:
-    """A heap that is left out is as good as an empty one."""
-
-    def heaps(block: Block, condition: Expr) -> Iterator[Expr | None]:
-        for inner in block:
-            if isinstance(inner, If):
-                yield from heaps(inner.body, apply(Op.ALL, condition, inner.condition))
-            else:
-                yield (
-                    apply(Op.IF, condition, inner.piles[0], ZERO)
-                    if isinstance(inner, Yield)
-                    else None
-                )
-
-    found = list(heaps(step.body, TRUE))
-    return Yield(tuple(filter(None, found)), step.place) if all(found) else step
+def _parts_left(block: Block, condition: Expr) -> tuple[Expr, ...] | None:
+    """The heaps of one move, unless it needs a loop. One that is left out is as good as empty."""
+    parts: list[Expr] = []
+    for step in block:
+        match step:
+            case Yield():
+                parts += [apply(Op.IF, condition, heap, ZERO) for heap in step.piles]
+            case If():
+                inner = _parts_left(step.body, apply(Op.ALL, condition, step.condition))
+                if inner is None:
+                    return None
+                parts += inner
+            case For() | Gather() | Fail():
+                return None
+            case _:
+                assert_never(step)
+    return tuple(parts)
 
 
 def _each_in_pieces(block: Block, cuts: int) -> Block:
     steps: list[Statement] = []
     for step in block:
-        if isinstance(step, If):
-            steps += guarded(step.condition, _each_in_pieces(step.body, cuts))
-        elif isinstance(step, For) and step.loop.is_range:
-            steps += _pieces(step, cuts)
-        else:
-            steps.append(step)
+        match step:
+            case If():
+                steps += guarded(step.condition, _each_in_pieces(step.body, cuts))
+            case For():
+                steps += _pieces(step, cuts) if step.loop.is_range else (step,)
+            case Yield() | Gather() | Fail():
+                steps.append(step)
+            case _:
+                assert_never(step)
     return tuple(steps)
 
 
@@ -111,7 +117,8 @@ def _pieces(step: For, cuts: int) -> Block:
     if (narrow := narrowed(step)) != (step,):
         return _each_in_pieces(narrow, cuts)
     (inside,) = step.body
-    roots = (inside.condition,) if isinstance(inside, If) else getattr(inside, "piles", ())
+    piles = inside.piles if isinstance(inside, Yield) else ()
+    roots = (inside.condition,) if isinstance(inside, If) else piles
     cases = next(_cases(roots, loop.index), None) if cuts else None
     if cases is None:
         return (step,)
@@ -147,30 +154,3 @@ def _cases(roots: tuple[Expr, ...], index: Var) -> Iterator[list[_Case]]:
             level = apply(Op.ALL, negate(above), negate(below))
             apart = {zero: FALSE, negate(zero): TRUE}
             yield [(below, apart), (level, consequences(zero)), (above, apart)]
-
-
-def expressions_in(block: Block) -> Iterator[Expr]:
-    """The outermost expressions of some statements, in order."""
-    for step in block:
-        if isinstance(step, Yield):
-            yield from step.piles
-        elif isinstance(step, If | For | Gather):
-            yield from [step.condition] if isinstance(step, If) else []
-            yield from parts_of(step.loop) if isinstance(step, For) else []
-            yield from expressions_in(step.body)
-
-
-def statements_in(block: Block) -> Iterator[Statement]:
-    """Every statement, at any depth."""
-    for step in block:
-        yield step
-        if isinstance(step, If | For | Gather):
-            yield from statements_in(step.body)
-
-
-def free_variables(block: Block) -> frozenset[Var]:
-    """The variables from outside that some statements use."""
-    own = [
-        var for step in statements_in(block) if isinstance(step, For) for var in bound_by(step.loop)
-    ]
-    return frozenset().union(*[x.free for x in expressions_in(block)]).difference(own)

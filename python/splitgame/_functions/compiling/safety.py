@@ -5,11 +5,12 @@ A skipped move could otherwise hide an error or a cycle, which calling the funct
 
 from collections.abc import Callable, Iterator
 from functools import reduce
-from typing import NamedTuple
+from typing import NamedTuple, assert_never
 
 from ..algebra import ONE, ZERO, add, apply, at_least, const, linear, negate, slope, subtract
-from ..form import Block, Expr, Fail, For, If, Loop, Op, Statement, Var, Yield
+from ..form import Block, Expr, Fail, For, Gather, If, Loop, Op, Statement, Var, Yield
 from ..substitution import Substitution, guarded
+from ..walking import looped
 from .inequalities import Facts
 from .reshaping import SortedYield
 
@@ -42,18 +43,23 @@ def _inside(facts: Facts, loop: Loop) -> Facts:
 def _walk(block: Block, facts: Facts, moves: list[_Move], fails: list[Fail]) -> Block:
     steps: list[Statement] = []
     for step in block:
-        if isinstance(step, If):
-            body = _walk(step.body, facts.given(step.condition), moves, fails)
-            steps += guarded(step.condition, body)
-        elif isinstance(step, For):
-            body = _walk(step.body, _inside(facts, step.loop), moves, fails)
-            steps += [For(step.loop, body, step.place)] if body else []
-        elif isinstance(step, Yield):
-            moves.append(_Move(facts, step))
-            steps.append(step)
-        elif not isinstance(step, Fail) or not facts.clash():
-            fails += [step] if isinstance(step, Fail) and not step.rounding else []
-            steps.append(step)
+        match step:
+            case If():
+                body = _walk(step.body, facts.given(step.condition), moves, fails)
+                steps += guarded(step.condition, body)
+            case For():
+                steps += looped(step, _walk(step.body, _inside(facts, step.loop), moves, fails))
+            case Yield():
+                moves.append(_Move(facts, step))
+                steps.append(step)
+            case Fail():
+                if not facts.clash():
+                    fails += [] if step.rounding else [step]
+                    steps.append(step)
+            case Gather():
+                raise ValueError("the moves of a heap are not examined")
+            case _:
+                assert_never(step)
     return tuple(steps)
 
 
@@ -114,8 +120,8 @@ def ray_direction(step: Statement, piles: tuple[Var, ...], least: int) -> tuple[
         guard, step = step.condition, step.body[0]
     if not (isinstance(step, For) and step.loop.is_range and step.loop.count):
         return None
-    (move, *others), index = step.body, step.loop.index
-    if others or not isinstance(move, Yield):
+    index = step.loop.index
+    if len(step.body) != 1 or not isinstance(move := step.body[0], Yield):
         return None
     after = move.piles
     if all(line and line[0] >= 0 for line in (slope(x, index) for x in after)):  # from the far end

@@ -3,12 +3,28 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
-from typing import NamedTuple
+from typing import NamedTuple, assert_never
 
-from ..algebra import INF, add, children, is_op, linear, terms_of, variable
-from ..form import Block, Expr, Fail, Final, For, If, Linear, Loop, Op, Place, Statement, Var, Yield
+from ..algebra import add, children, is_op, linear, variable
+from ..bounds import INF, terms_of
+from ..form import (
+    Block,
+    Expr,
+    Fail,
+    Final,
+    For,
+    Gather,
+    If,
+    Linear,
+    Loop,
+    Op,
+    Place,
+    Statement,
+    Var,
+    Yield,
+)
 from ..substitution import Substitution
-from .reshaping import expressions_in, free_variables, statements_in
+from ..walking import expressions_in, free_variables, statements_in
 
 _NOWHERE = Place("", 0, "")
 
@@ -37,17 +53,19 @@ def _renamed(block: Block, change: dict[Expr, Expr], depth: int) -> Block:
     steps: list[Statement] = []
     substitute = Substitution(change)
     for step in block:
-        if isinstance(step, If):
-            steps.append(If(substitute(step.condition), _renamed(step.body, change, depth)))
-        elif isinstance(step, For) and step.loop.is_range and step.loop.count:
-            index = _standard("index", depth)
-            body = _renamed(step.body, change | {step.loop.index: index}, depth + 1)
-            loop = Loop(index, substitute(step.loop.count), step.loop.until)
-            steps.append(For(loop, body, _NOWHERE))
-        elif isinstance(step, Yield):
-            steps.append(type(step)(tuple(map(substitute, step.piles)), _NOWHERE))
-        else:
-            steps += substitute.block((step,))
+        match step:
+            case If():
+                steps.append(If(substitute(step.condition), _renamed(step.body, change, depth)))
+            case For(loop=Loop(is_range=True, count=Expr() as count)):
+                index = _standard("index", depth)
+                body = _renamed(step.body, change | {step.loop.index: index}, depth + 1)
+                steps.append(For(Loop(index, substitute(count), step.loop.until), body, _NOWHERE))
+            case Yield():
+                steps.append(type(step)(tuple(map(substitute, step.piles)), _NOWHERE))
+            case For() | Gather() | Fail():
+                steps += substitute.block((step,))
+            case _:
+                assert_never(step)
     return tuple(steps)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 
 from ..algebra import FALSE, ONE, TRUE, add, apply, at_least, final, free_in, negate, subtract
-from ..form import Carried, Expr, Loop, Op, Var
+from ..form import Carried, Expr, Loop, Op, Place, Var
 from ..ranges import last_index
 from ..substitution import Substitution, consequences
 from .machine import CHECKS, Jump, Machine, RaisesError
@@ -103,8 +103,8 @@ def _added(start: Value, end: Value) -> Nodes | None:
 class _Passes:
     """Finds what a pass changes, puts variables in its place, and reads again until that holds."""
 
-    def __init__(self, m: Machine, count: Expr | None) -> None:
-        self.m, self.count, self.place = m, count, m.place
+    def __init__(self, m: Machine, count: Expr | None, place: Place) -> None:
+        self.m, self.count, self.place = m, count, place
         self.before, self.first_owner = m.saved(), m.serial
         self.index = m.variable(0)
         self.start = self.before.store.copy()  # at the top of any pass
@@ -190,8 +190,6 @@ class _Passes:
         closed = Substitution(stepped)
         self.followings = {var: closed(x) for var, x in self.followings.items()}
         self.until = closed(until)
-        if self.count is None and self.until is FALSE:
-            m.refuse("this loop never ends; stop it when the piles are used up")
 
         bare = self._loop(())
         last = last_index(bare) or final(bare, self.index)
@@ -236,10 +234,10 @@ class _Passes:
         return Loop(self.index, self.count, self.until, tuple(carried))
 
 
-def repeat(m: Machine, count: Expr | None, body: Callable[[Expr], None]) -> None:
+def repeat(m: Machine, count: Expr | None, body: Callable[[Expr], None], place: Place) -> None:
     """Run `body(index)` for each index below `count`, until it jumps."""
     if count is None or m.known(at_least(count, ONE)) is not False:
-        passes = _Passes(m, count)
+        passes = _Passes(m, count, place)
         passes.read(body)
         passes.close()
 

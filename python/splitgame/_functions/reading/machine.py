@@ -5,8 +5,8 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import NamedTuple, NoReturn
 
-from ..algebra import FALSE, INF, TRUE, add, apply, is_op, negate, scale, variable
-from ..bounds import gap_bounds
+from ..algebra import FALSE, TRUE, add, apply, is_op, negate, scale, variable
+from ..bounds import INF, gap_bounds
 from ..form import Const, Expr, Fail, Loop, Op, Place, UnreadableError, Var
 from ..substitution import consequences
 from .values import (

@@ -6,7 +6,6 @@ from functools import partial
 
 from ..algebra import (
     FALSE,
-    INF,
     ONE,
     TRUE,
     ZERO,
@@ -19,6 +18,7 @@ from ..algebra import (
     scale,
     subtract,
 )
+from ..bounds import INF
 from ..form import Const, Expr, Loop, Op
 from ..substitution import Substitution
 from .loops import Rewrite, in_any_order, repeat
@@ -300,7 +300,7 @@ def _again(m: Machine, node: Each, consume: Consumer) -> None:
         if loop.until is not FALSE or slots:
             m.onward(lambda: m.branch(change(loop.until), partial(m.jump, end), go_on))
 
-    repeat(m, loop.count, one_pass)
+    repeat(m, loop.count, one_pass, node.place)
     m.land(end)
 
 

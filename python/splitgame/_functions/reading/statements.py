@@ -265,7 +265,7 @@ class Statements(Expressions):
                 m.place = frame.place(node)
                 m.branch(self.test(node.test, frame), body, partial(m.jump, ran_out))
 
-            m.either(partial(repeat, m, None, tested), partial(self._written_out, tested))
+            m.either(partial(repeat, m, None, tested, m.place), partial(self._written_out, tested))
             m.land(ran_out)
         self._block(node.orelse, outer)
         m.land(labels.end)

@@ -178,6 +178,105 @@ def linear_function(chance, piles):
     return f"def moves({', '.join(names)}):\n" + "".join(f"    {line}\n" for line in lines)
 
 
+# L is a list, Z a set, I an iterator, N a number, C a condition and S anything to loop over.
+CHANGES = (
+    *("L.append(N)", "L.append(N)", "L[0] = N", "L[-1] += N", "L = L", "L = L[:]", "L += [N]"),
+    *("L.extend(S)", "L = list(S)", "L.insert(1, N)", "L.reverse()", "L.sort()", "L[1:] = S"),
+    *("x = N", "y = N", "x, y = y, N", "r = 3 * r + N", "r += N", "I = S", "I = S", "I = iter(S)"),
+    *("Z.add(N)", "Z.discard(N)", "Z = set(S)", "Z |= Z", "Z = Z", "Z.update(S)", "L *= 2"),
+    *("f = lambda v: v + N", "f = lambda v, w=N: v * w", "L = L + L", "grid[N % 2] = L"),
+    *("L = grid[N % 2]", "L = L if C else L", "L = sorted(S, key=f)", "x, y = islice(S, 2)"),
+)
+VALUES = (
+    *(
+        "a",
+        "b",
+        "x",
+        "y",
+        "x",
+        "y",
+        "1",
+        "2",
+        "L[0]",
+        "L[-1]",
+        "len(L)",
+        "sum(S)",
+        "L.pop()",
+        "f(N)",
+    ),
+    *(
+        "next(I, 4)",
+        "(N + N)",
+        "note(N)",
+        "max(S, default=0)",
+        "len(Z)",
+        "int(C)",
+        "(N if C else N)",
+    ),
+    *("L.count(N)", "min(S, key=f, default=1)", "reduce(operator.sub, S, N)", "(6 // N)"),
+)
+TRUTHS = ("N < N", "N == N", "a > 1", "b % 2", "N in S", "any(S)", "L == L", "L < L", "Z <= Z", "L")
+SOURCES = (
+    *(
+        "L",
+        "L",
+        "L",
+        "I",
+        "(N, N)",
+        "range(a)",
+        "range(3)",
+        "Z",
+        "reversed(L)",
+        "map(f, S)",
+        "both()",
+    ),
+    *("(v + N for v in S)", "(note(v) for v in S)", "[v for v in S if v != N]", "chain(S, S)"),
+    *("accumulate(S)", "(v * w for v, w in pairwise(S))", "islice(S, 2)", "islice(S, 1, N % 4)"),
+    *("(v - w for v, w in zip(S, L))", "(v * w for v, w in enumerate(S))", "filter(f, S)"),
+    *("takewhile(f, S)", "map(sum, product(S, S))", "map(sum, combinations(S, 2))", "repeat(N, 2)"),
+)
+MUTATING = """def moves(a, b):
+    x, y, r, s, t, z, q, log = a, 1, 0, [a, 2], [1, b, 3], {{a, 1}}, {{b}}, []
+    i, j, f, grid = iter(s), (v + y for v in t), abs, [s, t]
+    def note(v):
+        log.append(v)
+        return v
+    def both():
+        yield x
+        yield from s
+        yield len(t)
+{}
+    for k, seen in enumerate((r, x, y, sum(s), len(t), len(log), sum(log))):
+        yield k, seen
+    yield from ((-1, v) for v in s)
+"""
+
+
+def mutating_function(chance):
+    """The source of a function of aliases, changes in place, and iterators that are read late."""
+    choices = {"L": "st", "Z": "zq", "I": "ij", "N": VALUES, "C": TRUTHS, "S": SOURCES}
+
+    def fill(template, depth):
+        def part(found):
+            options = choices[found[0]]
+            return fill(chance.choice(options if depth > 0 else options[:7]), depth - 1)
+
+        return re.sub(r"\b[LZINCS]\b", part, template)
+
+    def block(depth, jumps):
+        lines = []
+        for _ in range(chance.randint(1, 2 + depth)):
+            head = chance.choice(["if C:", "for x in S:", "for _ in range(b):", *[""] * 6])
+            if head and depth:
+                inside = ("if C: break", "if C: continue") if head[0] == "f" else jumps
+                lines += [fill(head, 1), *["    " + x for x in block(depth - 1, inside)]]
+            else:
+                lines.append(fill(chance.choice(CHANGES + jumps * 2), chance.randint(1, 2)))
+        return lines
+
+    return MUTATING.format("\n".join("    " + line for line in block(2, ())))
+
+
 class Student:
     """Writes what a beginner would: plain loops and branches, nested deep, with large thresholds.
 

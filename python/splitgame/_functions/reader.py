@@ -181,8 +181,8 @@ def _optional(parts: Seq) -> int:
 
 def _position(count: int, move: Item) -> Block:
     parts, place = _parts(move), move.place
-    if parts.doubt and len(parts.nodes) > 1:
-        raise UnreadableError("the order of the piles comes from a set; sort them", place)
+    if parts.doubt and sum(not isinstance(node, When) for node in flattened(parts.nodes)) > 1:
+        raise UnreadableError(f"the order of the piles is that of {parts.doubt.order}", place)
     if _optional(parts) > 2 * _MOST_OPTIONAL_PARTS:
         raise UnreadableError("the number of piles varies; keep empty piles as 0", place)
 

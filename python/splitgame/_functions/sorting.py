@@ -34,7 +34,7 @@ def is_ascending(piles: tuple[Expr, ...]) -> bool:
     A network sorts all numbers if it sorts all rows of 0s and 1s. Each bit here is one such row.
     """
     inputs = dict.fromkeys(unsorted(piles))
-    if len(inputs) > 10:
+    if len(inputs) > 12:
         return False
     rows = range(1 << len(inputs))
     bits = {x: sum(1 << row for row in rows if row >> i & 1) for i, x in enumerate(inputs)}

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from types import BuiltinFunctionType, FunctionType, MethodType
 
 from ..algebra import (
     FALSE,
@@ -22,7 +23,17 @@ from ..algebra import (
 from ..form import Const, Expr, Lookup, Op
 from ..sorting import network
 from .machine import Machine
-from .sequences import SETS, as_loop, contents, each, fold, in_some_order, members, number
+from .sequences import (
+    SETS,
+    as_loop,
+    contents,
+    contents_at_once,
+    each,
+    fold,
+    in_some_order,
+    members,
+    number,
+)
 from .values import (
     Choice,
     Dict,
@@ -46,7 +57,7 @@ from .values import (
     when,
 )
 
-_SHORT_SORT = 8
+_SHORT_SORT = 12
 _DIGITS = frozenset("0123456789")
 
 
@@ -64,7 +75,12 @@ def truth(m: Machine, value: Value) -> Expr:
         return some(m, in_some_order(contents(m, value)), lambda _: TRUE)
     if isinstance(value, Known) and (value.thing is None or type(value.thing) in (str, float)):
         return const(int(bool(value.thing)))
-    if isinstance(value, Lazy | Function) or (isinstance(value, Known) and callable(value.thing)):
+    kind = type(value.thing) if isinstance(value, Known) else int
+    if isinstance(value, Lazy | Function) or kind in (
+        FunctionType,
+        BuiltinFunctionType,
+        MethodType,
+    ):
         return TRUE
     return m.refuse(f"it asks whether {kind_of(value)} is true; compare numbers instead")
 
@@ -77,7 +93,7 @@ def some(m: Machine, values: Value, test: Callable[[Value], Expr]) -> Expr:
 
     found = m.either(
         lambda: m.first(partial(search, values), Flag(FALSE)),
-        lambda: m.first(partial(search, in_some_order(contents(m, values))), Flag(FALSE)),
+        lambda: m.first(partial(search, in_some_order(contents_at_once(m, values))), Flag(FALSE)),
     )
     return number(m, found)
 
@@ -98,7 +114,7 @@ def same(m: Machine, left: Value, right: Value) -> Expr:
         if isinstance(x, Expr) and isinstance(y, Expr):
             return equal(x, y)
         return negate(apply(Op.ANY, less(m, x, y), less(m, y, x)))
-    if isinstance(x, Seq) and isinstance(y, Seq) and range not in (x.kind, y.kind):
+    if isinstance(x, Seq) and isinstance(y, Seq) and {x.kind, y.kind}.isdisjoint((range, dict)):
         if x.kind in SETS and y.kind in SETS:
             return apply(Op.ALL, _subset(m, x, y), _subset(m, y, x))
         if x.kind is not y.kind:
@@ -128,7 +144,7 @@ def _is_simple(thing: object) -> bool:
 
 
 def less(m: Machine, left: Value, right: Value, or_same: bool = False) -> Expr:
-    """`left < right`, or `left <= right`."""
+    """`left < right`, or `left <= right`, among things of which any two are in order."""
     x, y = _looked_at(m, left), _looked_at(m, right)
     if isinstance(x, Expr) and isinstance(y, Expr):
         return at_least(y, x, 0 if or_same else 1)
@@ -136,17 +152,22 @@ def less(m: Machine, left: Value, right: Value, or_same: bool = False) -> Expr:
         return at_least(y, add(x.floor, negate(x.whole))) if or_same else at_least(y, x.floor, 1)
     if isinstance(x, Expr) and isinstance(y, Real):
         return negate(less(m, y, x, not or_same))
-    if isinstance(x, Seq) and isinstance(y, Seq):
-        if x.kind in SETS and y.kind in SETS:
-            return apply(Op.ALL, _subset(m, x, y), TRUE if or_same else negate(_subset(m, y, x)))
-        if x.kind is y.kind is not range:
-            xs, ys = members(m, x), members(m, y)
-            result = const(int(len(xs) < len(ys) + or_same))
-            for one, other in reversed(list(zip(xs, ys, strict=False))):
-                tied = apply(Op.ALL, same(m, one, other), result)
-                result = apply(Op.ANY, less(m, one, other), tied)
-            return result
+    if isinstance(x, Seq) and isinstance(y, Seq) and x.kind is y.kind in (tuple, list):
+        xs, ys = members(m, x), members(m, y)
+        result = const(int(len(xs) < len(ys) + or_same))
+        for one, other in reversed(list(zip(xs, ys, strict=False))):
+            tied = apply(Op.ALL, same(m, one, other), result)
+            result = apply(Op.ANY, less(m, one, other), tied)
+        return result
     return m.refuse(f"it orders {kind_of(x)} and {kind_of(y)}; keep to ints and tuples")
+
+
+def less_or_within(m: Machine, left: Value, right: Value, or_same: bool) -> Expr:
+    """`less`, or the same operator between sets."""
+    x, y = _looked_at(m, left), _looked_at(m, right)
+    if isinstance(x, Seq) and isinstance(y, Seq) and x.kind in SETS and y.kind in SETS:
+        return apply(Op.ALL, _subset(m, x, y), TRUE if or_same else negate(_subset(m, y, x)))
+    return less(m, x, y, or_same)
 
 
 def _subset(m: Machine, x: Seq, y: Seq) -> Expr:
@@ -159,7 +180,7 @@ def contains(m: Machine, values: Value, wanted: Value) -> Expr:
     if isinstance(values, Lazy):
         return some(m, values, lambda one: same(m, one, wanted))
     seq = contents(m, values)
-    if seq.kind in SETS or isinstance(values, Dict):
+    if seq.kind in (*SETS, dict) or isinstance(values, Dict):
         hashable(m, wanted)
     if (looped := as_loop(seq)) and isinstance(wanted, Expr) and isinstance(looped[1], Expr):
         (loop, term), count = looped, looped[0].count
@@ -276,7 +297,7 @@ def sort(m: Machine, values: Value, key: Callable[[Value], Value] | None, revers
     ):
         for leaf in leaves:
             less(m, leaves[0], leaf)  # which refuses things that have no order
-        return replace(seq, kind=list, doubt=max(seq.doubt, Doubt.ORDER))
+        return replace(seq, kind=list, doubt=max(seq.doubt, Doubt.SORTED))
     listed = members(m, seq, Doubt.NONE if key else Doubt.ORDER)
     if key is None and all(isinstance(one, Expr) for one in listed):
         ascending = network([number(m, one) for one in listed])

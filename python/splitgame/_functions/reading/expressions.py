@@ -15,8 +15,8 @@ from .methods import set_item
 from .operators import binary, compare, item, sliced
 from .outside import MISSING, Outside
 from .scopes import Frame
-from .sequences import collect, contents, each, members, number
-from .values import NONE, Consumer, Dict, Doubt, Flag, Item, Nodes, Ref, Seq, Value
+from .sequences import collect, contents, each, members, number, started
+from .values import NONE, Consumer, Dict, Doubt, Flag, Item, Nodes, Seq, Value
 
 _DISPLAYS = {ast.Tuple: tuple, ast.List: list, ast.Set: set}
 
@@ -107,7 +107,7 @@ class Expressions(ABC):
         if slot := frame.slot(name):
             if slot not in m.store:
                 m.refuse(f"`{name}` may have no value here; give it one first")
-            return m.resolved(m.store[slot])
+            return m.assigned(m.store[slot])
         thing = self.outside.variable(frame.function, name)
         if thing is MISSING:
             m.refuse(f"`{name}` is not defined")
@@ -134,6 +134,11 @@ class Expressions(ABC):
     def _call(self, node: ast.Call, frame: Frame) -> Value:
         function = self.value(node.func, frame)
         args = members(self.m, self._display(node.args, frame))
+        if node.keywords and [type(arg) for arg in node.args] == [ast.Starred]:
+            # Python unpacks a lone `*args` only after it has worked the keywords out.
+            with self.m.changing_nothing("a keyword argument"):
+                for keyword in node.keywords:
+                    self.value(keyword.value, frame)
         if not all(keyword.arg for keyword in node.keywords):
             self.m.refuse("a call with **keywords is not read; name them")
         named = {k.arg or "": self.value(k.value, frame) for k in node.keywords}
@@ -163,7 +168,7 @@ class Expressions(ABC):
         self, node: ast.ListComp | ast.SetComp | ast.GeneratorExp, outer: Frame
     ) -> Value:
         m, clauses = self.m, node.generators
-        source = m.resolved(self.value(clauses[0].iter, outer))
+        source = self._started(clauses[0].iter, outer)
         targets = [part for clause in clauses for part in ast.walk(clause.target)]
         names = frozenset(
             part.id
@@ -179,8 +184,8 @@ class Expressions(ABC):
                 if depth == len(clauses):
                     out(self.value(node.elt, frame))
                     return
-                values = self.value(clauses[depth].iter, frame) if depth else source
-                each(m, self._without_repeats(values), partial(one_pass, depth))
+                values = self._started(clauses[depth].iter, frame) if depth else source
+                each(m, values, partial(one_pass, depth))
 
             def one_pass(depth: int, member: Value) -> None:
                 m.place = place
@@ -200,11 +205,8 @@ class Expressions(ABC):
         seq = collect(m, run)
         return m.made(as_set(m, seq) if isinstance(node, ast.SetComp) else seq)
 
-    def _without_repeats(self, values: Value) -> Value:
-        seq = contents(self.m, values) if isinstance(values, Ref) else values
-        if isinstance(seq, Seq) and seq.doubt is Doubt.REPEATS:
-            return distinct(self.m, seq)
-        return values
+    def _started(self, node: ast.expr, frame: Frame) -> Value:
+        return started(self.m, self.value(node, frame), partial(distinct, self.m))
 
     def assign(self, target: ast.expr, value: Value, frame: Frame) -> None:
         """`target = value`."""

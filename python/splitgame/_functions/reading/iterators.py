@@ -11,7 +11,21 @@ from .comparing import distinct, truth
 from .machine import Machine
 from .methods import Method
 from .operators import binary
-from .sequences import SETS, Row, constant, contents, each, from_row, members, number, row, size
+from .sequences import (
+    SETS,
+    Row,
+    constant,
+    contents,
+    each,
+    from_row,
+    members,
+    number,
+    row,
+    running,
+    size,
+    started,
+    take,
+)
 from .values import NONE, Consumer, Lazy, Ref, Seq, Value
 
 
@@ -31,7 +45,7 @@ def _numbered(m: Machine, values: Value, consume: Callable[[Expr, Value], object
 
 
 def _enumerate(m: Machine, iterable: Value, start: Value = ZERO) -> Value:
-    first = number(m, start)
+    first, iterable = number(m, start), started(m, iterable)
 
     def run(out: Consumer) -> None:
         _numbered(m, iterable, lambda i, one: out(m.seq(tuple, [add(first, i), one])))
@@ -39,15 +53,27 @@ def _enumerate(m: Machine, iterable: Value, start: Value = ZERO) -> Value:
     return m.lazy(run)
 
 
-def _zip(m: Machine, leader: Value, /, *others: Value, strict: Value = ZERO) -> Value:
-    others = tuple(map(m.definite, others))
-    if any(isinstance(other, Lazy) and not other.members for other in others):
+def _in_advance(m: Machine, values: Value) -> Seq:
+    """The members of an iterable that does nothing as it is gone through. It may be endless."""
+    if not isinstance(values, Lazy):
+        return contents(m, values)
+    if not values.members:
         m.refuse("zip is read with a generator only in first place; make a list of the others")
+    take(m, values)
+    return values.members
+
+
+def _zip(m: Machine, leader: Value, /, *others: Value, strict: Value = ZERO) -> Value:
+    leader, others = started(m, leader), tuple(map(m.definite, others))
     # Python reads a list as it goes, so only what cannot change is read now.
-    kept = [other if isinstance(other, Ref) else contents(m, other) for other in others]
-    if constant(m, strict):
-        lengths = {len(members(m, contents(m, x))) for x in (leader, *kept)}
-        m.require(const(int(len(lengths) == 1)), "the lengths differ")
+    kept = [other if isinstance(other, Ref) else _in_advance(m, other) for other in others]
+    if constant(m, strict) and isinstance(m.definite(leader), Lazy):
+        m.refuse("a strict zip of a generator is not read; make a list of it")
+
+    def require_one_length() -> None:
+        if constant(m, strict):
+            lengths = {len(members(m, contents(m, x))) for x in (leader, *kept)}
+            m.require(const(int(len(lengths) == 1)), "the lengths differ")
 
     def run(out: Consumer) -> None:
         def pair(label: int, i: Expr, one: Value) -> None:
@@ -60,6 +86,7 @@ def _zip(m: Machine, leader: Value, /, *others: Value, strict: Value = ZERO) -> 
             )
 
         m.first(lambda label: _numbered(m, leader, partial(pair, label)))
+        m.onward(require_one_length)
 
     return m.lazy(run)
 
@@ -83,6 +110,8 @@ def _reversed(m: Machine, values: Value, /) -> Value:
 
 
 def _starmap(m: Machine, function: Value, values: Value, /) -> Value:
+    values = started(m, values)
+
     def run(out: Consumer) -> None:
         each(m, values, lambda args: out(m.call(function, members(m, contents(m, args)), {})))
 
@@ -95,6 +124,7 @@ def _map(m: Machine, function: Value, values: Value, /, *more: Value) -> Value:
 
 def _sift(wanted: bool, stop: bool, m: Machine, test: Value, values: Value, /) -> Value:
     """Members for which the test is `wanted`; with `stop`, only up to the first other."""
+    values = started(m, values)
 
     def look(out: Consumer, label: int, one: Value) -> None:
         passes = truth(m, one if m.definite(test) == NONE and not stop else m.call(test, [one], {}))
@@ -108,6 +138,7 @@ def _sift(wanted: bool, stop: bool, m: Machine, test: Value, values: Value, /) -
 
 
 def _flatten(m: Machine, iterables: Value, /) -> Value:
+    iterables = started(m, iterables)
     return m.lazy(lambda out: each(m, iterables, lambda inner: each(m, inner, out)))
 
 
@@ -125,26 +156,41 @@ def _islice(m: Machine, values: Value, first: Value, last: Value | None = None, 
     start, stop = (None if bound == NONE else number(m, bound) for bound in bounds)
     m.require(at_least(apply(Op.MIN, start or ZERO, stop or ZERO), ZERO), "a bound is negative")
 
-    def look(out: Consumer, label: int, i: Expr, one: Value) -> None:
-        def inside() -> None:
-            m.branch(at_least(i, start or ZERO), partial(out, one))
+    values, start = started(m, values), start or ZERO
+    # Python takes the members before `start` even if it needs none, and never one past the last.
+    taken = stop and apply(Op.MAX, start, stop)
 
-        m.branch(at_least(stop, i, 1) if stop else TRUE, inside, partial(m.jump, label))
+    def look(out: Consumer, label: int, i: Expr, one: Value) -> None:
+        m.branch(at_least(i, start), partial(out, one))
+        if taken:
+            m.onward(lambda: m.branch(at_least(i, taken, -1), partial(m.jump, label)))
 
     def run(out: Consumer) -> None:
-        m.first(lambda label: _numbered(m, values, partial(look, out, label)))
+        def some() -> None:
+            m.first(lambda label: _numbered(m, values, partial(look, out, label)))
+
+        m.branch(at_least(taken, ONE) if taken else TRUE, some)
 
     return m.lazy(run)
 
 
 def _pairwise(m: Machine, values: Value, /) -> Value:
-    pairs = itertools.pairwise(members(m, contents(m, values)))
-    return _over(m, m.seq(tuple, [m.seq(tuple, pair) for pair in pairs]))
+    def pair(out: Consumer, earlier: Value | None, one: Value) -> Value:
+        if earlier:
+            out(m.seq(tuple, (earlier, one)))
+        return one
+
+    values = started(m, values)
+    return m.lazy(lambda out: running(m, values, partial(pair, out)))
 
 
 def _accumulate(m: Machine, values: Value, /) -> Value:
-    totals = itertools.accumulate(members(m, contents(m, values)), partial(binary, m, ast.Add))
-    return _over(m, m.seq(tuple, totals))
+    def include(out: Consumer, total: Value | None, one: Value) -> Value:
+        out(total := binary(m, ast.Add, total, one) if total else one)
+        return total
+
+    values = started(m, values)
+    return m.lazy(lambda out: running(m, values, partial(include, out)))
 
 
 def _product(m: Machine, /, *iterables: Value, repeat: Value = ONE) -> Value:
@@ -188,7 +234,7 @@ def _selections(gap: int | None, m: Machine, iterable: Value, r: Value = NONE) -
 ITERATORS: dict[object, Method] = {
     enumerate: _enumerate,
     filter: partial(_sift, True, False),
-    iter: lambda m, values, /: m.lazy(partial(each, m, values)),
+    iter: lambda m, values, /: m.lazy(partial(each, m, started(m, values))),
     map: _map,
     reversed: _reversed,
     zip: _zip,

@@ -14,18 +14,19 @@ from ..form import Expr, Op
 from .comparing import as_set, counted, distinct, length, less, some, truth
 from .iterators import ITERATORS
 from .machine import Machine
-from .methods import Method, sorted_by
+from .methods import Method, copy_of, sorted_by
 from .operators import binary, compare, square_root
 from .sequences import (
     Row,
     contents,
+    contents_at_once,
     each,
     fold,
     from_row,
     in_some_order,
-    members,
     number,
     range_length,
+    running,
 )
 from .values import (
     NONE,
@@ -65,16 +66,20 @@ def _extreme(
 ) -> Value:
     if len(args) != 1 and (default or not args):
         m.raises("the arguments of min or max are wrong")
-    seq = contents(m, args[0]) if len(args) == 1 else m.seq(tuple, args)
+    seq = contents_at_once(m, args[0]) if len(args) == 1 else m.seq(tuple, args)
     keyed = m.definite(key) != NONE
     seq = seq if keyed else in_some_order(seq)
 
+    def measured(one: Value) -> Value:
+        with m.changing_nothing("the key of min or max"):
+            return m.call(key, [one], {})
+
     def better(best: Value, one: Value) -> Value:
-        old, new = (m.call(key, [x], {}) if keyed else x for x in (best, one))
+        old, new = map(measured, (best, one)) if keyed else (best, one)
         return merge(less(m, old, new) if largest else less(m, new, old), one, best)
 
-    if plain(seq) and not seq.doubt:
-        return functools.reduce(better, members(m, seq))
+    if (listed := plain(seq)) and not seq.doubt:
+        return functools.reduce(better, listed * 2 if len(listed) == 1 and keyed else listed)
     found = truth(m, seq)
     if default is None:
         m.require(found, "it takes the min or max of nothing")
@@ -89,11 +94,10 @@ def _total(op: type, m: Machine, values: Value, start: Value) -> Value:
 
 
 def _reduce(m: Machine, function: Value, values: Value, start: Value | None = None, /) -> Value:
-    if start is None:
-        listed = members(m, contents(m, values))
-        m.require(const(int(bool(listed))), "it reduces nothing")
-        start, values = listed[0], m.seq(tuple, listed[1:])
-    return fold(m, values, start, lambda total, one: m.call(function, [total, one], {}))
+    def include(total: Value | None, one: Value) -> Value:
+        return m.call(function, [total, one], {}) if total else one
+
+    return fold(m, values, start, include) if start else m.assigned(running(m, values, include))
 
 
 def _next(m: Machine, values: Value, default: Value | None = None, /) -> Value:
@@ -170,9 +174,9 @@ def _partial(m: Machine, function: Value, /, *first: Value, **named: Value) -> V
 
 def _copy(m: Machine, value: Value, /) -> Value:
     value = m.definite(value)
-    return (
-        m.made(contents(m, value)) if isinstance(value, Ref | Seq) else number(m, value) and value
-    )
+    if isinstance(value, Ref | Seq):
+        return copy_of(m, value)
+    return number(m, value) and value
 
 
 def _arithmetic(op: type, m: Machine, x: Value, y: Value, /) -> Value:

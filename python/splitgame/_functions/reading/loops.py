@@ -92,6 +92,14 @@ class Rewrite:
         return tuple(changed)
 
 
+def lists_in(m: Machine, value: Value) -> set[Slot]:
+    """The lists and sets that can be reached from a value, and can still change."""
+    looked, m.looked = m.looked, set()
+    Rewrite(m, Substitution({}), 0)(value)
+    found, m.looked = m.looked, looked
+    return found
+
+
 def _added(start: Value, end: Value) -> Nodes | None:
     """What was put on the end of a list, if that is all that happened to it."""
     if not (isinstance(start, Seq) and isinstance(end, Seq)):
@@ -258,13 +266,13 @@ def in_any_order(
         start = m.store.copy()
         consume(member)
         if m.jumps:
-            m.refuse("it leaves a loop over a set early, which depends on the order; sort the set")
+            m.refuse(f"it leaves a loop early, which depends on the order of {doubt.order}")
         for slot, end in m.store.items():
             if slot.owner < first_owner and end is not start.get(slot):
                 if slot.name == CONTENTS and _added(start[slot], end) is not None:
                     grown.add(slot)
                 else:
-                    lost[slot] = Lost("a value may depend on the order of a set; sort the set")
+                    lost[slot] = Lost(f"a value may depend on the order of {doubt.order}")
         m.store |= lost
 
     try:

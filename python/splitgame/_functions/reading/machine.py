@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple, NoReturn
 
 from ..algebra import FALSE, TRUE, add, apply, is_op, negate, scale, variable
@@ -12,6 +13,7 @@ from ..substitution import consequences
 from .values import (
     CONTENTS,
     NONE,
+    USED,
     Choice,
     Consumer,
     Doubt,
@@ -68,6 +70,12 @@ class State(NamedTuple):
     jumps: dict[int, Jump]
 
 
+def _may_be_unset(value: Value) -> bool:
+    if isinstance(value, Choice):
+        return _may_be_unset(value.yes) or _may_be_unset(value.no)
+    return isinstance(value, Lost) and value.unset
+
+
 class Machine:
     """Runs on unknown piles. `facts` are the conditions that hold on the way to where it is."""
 
@@ -79,6 +87,7 @@ class Machine:
         self.jumps: dict[int, Jump] = {}
         self.facts: dict[Expr, Expr] = {}
         self.looked: set[Slot] = set()  # lists that were read, and not just added to
+        self.sealed: set[Slot] = set()  # lists that must not change from now on
         self.places: dict[Expr, Place] = {}
         self.constants: dict[int, None] = {}  # the numbers that it has met, in order
         self.place = place
@@ -140,7 +149,7 @@ class Machine:
 
     def lazy(self, run: Callable[[Consumer], object], members: Seq | None = None) -> Lazy:
         """A new iterator."""
-        return Lazy(run, self.cell(FALSE, "used"), members)
+        return Lazy(run, self.cell(FALSE, USED), members)
 
     def contents(self, slot: Slot) -> Seq:
         """What a list holds, without counting as a look at it."""
@@ -152,6 +161,27 @@ class Machine:
         """Add to a list."""
         seq = self.contents(slot)
         self.store[slot] = replace(seq, nodes=seq.nodes + nodes, doubt=max(seq.doubt, doubt))
+
+    @contextmanager
+    def changing_nothing(self, what: str) -> Iterator[None]:
+        """Read what Python runs at another time, or more or less often. It must have no effects."""
+        before = self.store.copy()
+        yield
+        for slot, old in before.items():
+            now = self.store[slot]
+            if slot != CHECKS and slot.name != USED and now is not old and now != old:
+                self.refuse(f"{what} changes a variable or a list; do that in a plain loop")
+
+    @contextmanager
+    def not_reading(self, owner: Ref, reason: str) -> Iterator[None]:
+        """Read what Python runs while it is changing a list."""
+        looked, self.looked = self.looked, set()
+        try:
+            yield
+            if owner.slot in self.looked:
+                self.refuse(reason)
+        finally:
+            self.looked |= looked
 
     # What is known
 
@@ -208,6 +238,16 @@ class Machine:
             value = value.yes if self.decide(value.condition) else value.no
         if isinstance(value, Lost):
             (self.raises if value.unset else self.refuse)(value.why)
+        return value
+
+    def assigned(self, value: Value) -> Value:
+        """The value of a variable. Python raises where it has none, whatever is done with it."""
+        value = self.resolved(value)
+        if isinstance(value, Lost) and value.unset:
+            self.raises(value.why)
+        if isinstance(value, Choice) and _may_be_unset(value):
+            yes, no = (partial(self.assigned, side) for side in (value.yes, value.no))
+            return self.branch(value.condition, yes, no)
         return value
 
     # Going both ways

@@ -9,7 +9,7 @@ from ..form import Expr, Op
 from .comparing import as_set, contains, counted, distinct, hashable, same, sort
 from .machine import Machine
 from .operators import combined, entry, python_slice, sliced
-from .sequences import SETS, constant, contents, fold, members, number, place_in
+from .sequences import SETS, constant, contents, contents_at_once, fold, members, number, place_in
 from .values import (
     NONE,
     Dict,
@@ -18,6 +18,7 @@ from .values import (
     Flag,
     Item,
     Known,
+    Lazy,
     Real,
     Ref,
     Seq,
@@ -73,6 +74,8 @@ def changeable(m: Machine, owner: Value) -> Ref:
     """A list or set that may be changed."""
     if not isinstance(owner, Ref):
         m.refuse(f"it changes {kind_of(owner)} that was made elsewhere; change a copy")
+    if owner.slot in m.sealed:
+        m.refuse("it changes a list that it has already kept as a move; keep a copy")
     return owner
 
 
@@ -83,7 +86,15 @@ def _ones(text: Digits, m: Machine, wanted: Value, /) -> Value:
 
 
 def _set_operation(owner: Value, op: type, m: Machine, other: Value, /) -> Value:
-    return m.made(combined(m, op, owner, as_set(m, contents(m, other))))
+    return m.made(combined(m, op, owner, as_set(m, contents_at_once(m, other))))
+
+
+def copy_of(m: Machine, owner: Value, /) -> Value:
+    """A shallow copy. That of a set may have another order."""
+    seq = contents(m, owner)
+    if seq.kind is dict:
+        m.raises("a view of a dict cannot be copied")
+    return m.made(as_set(m, seq, seq.kind) if seq.kind in SETS else seq)
 
 
 def _count(owner: Value, m: Machine, wanted: Value, /) -> Value:
@@ -123,21 +134,22 @@ def _add(owner: Ref, m: Machine, one: Value, /) -> None:
     m.append(owner.slot, (Item(hashable(m, one), m.place),), Doubt.REPEATS)
 
 
+def _new_members(m: Machine, owner: Ref, more: Value) -> Seq:
+    """Python adds each member as it comes, which a generator could see."""
+    if not isinstance(m.definite(more), Lazy):
+        return contents(m, more)
+    with m.not_reading(owner, "a list or set is read while it is extended; list the members first"):
+        return contents_at_once(m, more)
+
+
 def extend(owner: Ref, m: Machine, more: Value, /) -> None:
     """`list.extend`."""
-    # A generator could read the list while it grows.
-    looked, m.looked = m.looked, set()
-    try:
-        seq = distinct(m, contents(m, more))
-        if owner.slot in m.looked and more != owner:
-            m.refuse("a list is read while it is extended; make a list of the new members first")
-    finally:
-        m.looked |= looked
+    seq = distinct(m, _new_members(m, owner, more))
     m.append(owner.slot, seq.nodes, seq.doubt)
 
 
 def _update(owner: Ref, m: Machine, more: Value, /) -> None:
-    extend(owner, m, as_set(m, contents(m, more), tuple))
+    m.append(owner.slot, as_set(m, _new_members(m, owner, more)).nodes, Doubt.REPEATS)
 
 
 def _pop(owner: Ref, m: Machine, index: Value | None = None, /) -> Value | None:
@@ -174,13 +186,19 @@ def sorted_by(m: Machine, values: Value, key: Value, reverse: Value) -> Seq:
 
 
 def _sort(owner: Ref, m: Machine, /, *, key: Value = NONE, reverse: Value = ZERO) -> None:
-    m.store[owner.slot] = sorted_by(m, owner, key, reverse)
+    seq = contents(m, owner)
+    with (
+        m.not_reading(owner, "a list is empty while its own key is called; use sorted"),
+        m.changing_nothing("the key of a sort"),
+    ):
+        seq = sorted_by(m, seq, key, reverse)
+    m.store[owner.slot] = seq
 
 
 _READING: dict[str, Method] = {
     "count": _count,
     "index": _index,
-    "copy": lambda owner, m: m.made(contents(m, owner)),
+    "copy": lambda owner, m: copy_of(m, owner),
 }
 _CHANGING: dict[str, Method] = {
     "append": _append,

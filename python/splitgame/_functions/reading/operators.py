@@ -17,7 +17,7 @@ from ..algebra import (
     subtract,
 )
 from ..form import Const, Expr, Op
-from .comparing import as_set, contains, hashable, less, same
+from .comparing import as_set, contains, hashable, less_or_within, same
 from .machine import Machine
 from .sequences import (
     LONGEST,
@@ -179,13 +179,13 @@ def compare(m: Machine, op: type, left: Value, right: Value) -> Expr:
         return const(int(left == right))
     if op in (ast.Gt, ast.GtE):
         left, right = right, left
-    return less(m, left, right, op in (ast.LtE, ast.GtE))
+    return less_or_within(m, left, right, op in (ast.LtE, ast.GtE))
 
 
 def _in_order(m: Machine, value: Value) -> Seq:
     value = m.definite(value)
     seq = contents(m, value) if isinstance(value, Ref) else value
-    if not isinstance(seq, Seq) or seq.kind in SETS:
+    if not isinstance(seq, Seq) or seq.kind not in (tuple, list, range):
         m.refuse(f"it indexes {kind_of(seq)}; use a tuple or a list")
     return seq
 

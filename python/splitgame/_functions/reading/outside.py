@@ -1,10 +1,16 @@
 """What a function takes from outside itself, and whether any of that has changed since."""
 
-import builtins
 import inspect
 from collections.abc import Callable, Iterator
-from functools import partial
-from types import CodeType, FunctionType, MemberDescriptorType, MethodType, ModuleType
+from functools import cache, cached_property, partial
+from types import (
+    ClassMethodDescriptorType,
+    CodeType,
+    FunctionType,
+    MemberDescriptorType,
+    MethodDescriptorType,
+    ModuleType,
+)
 from typing import Any, NamedTuple
 
 from ..algebra import const, linear, lookup
@@ -15,6 +21,11 @@ from .values import Dict, Flag, Known, Lost, Seq, Value
 MISSING = object()
 _LONGEST_WRITTEN_OUT = 32
 _MOST_ENTRIES = 256
+# These give the same thing each time.
+_METHODS = (
+    *(FunctionType, staticmethod, classmethod, type(cache(len)), cached_property),
+    *(ClassMethodDescriptorType, MethodDescriptorType),
+)
 _COLLECTIONS = (tuple, list, set, frozenset, dict)
 
 
@@ -50,7 +61,7 @@ class Outside:
         if name in function.__code__.co_freevars:
             cell = (function.__closure__ or ())[function.__code__.co_freevars.index(name)]
             return self.watched(cell, name, partial(_held, cell))
-        names, built_in = function.__globals__, vars(builtins)
+        names, built_in = function.__globals__, getattr(function, "__builtins__")  # noqa: B009
         return self.watched(names, name, lambda: names.get(name, built_in.get(name, MISSING)))
 
     def numbers_in(self, function: FunctionType) -> Iterator[int]:
@@ -75,11 +86,11 @@ class Outside:
         inherited = found is inspect.getattr_static(type(owner), name, MISSING)
         if isinstance(found, MemberDescriptorType) and inherited:
             return self.watched(owner, f"slot {name}", partial(getattr, owner, name, MISSING))
-        if isinstance(found, FunctionType):
-            return MethodType(found, owner) if inherited else found
-        if isinstance(found, staticmethod | classmethod) or inspect.ismethoddescriptor(found):
+        if type(found) in _METHODS:
             return getattr(owner, name)
-        return MISSING if hasattr(type(found), "__get__") else found
+        if found is MISSING or hasattr(type(found), "__get__"):
+            return MISSING
+        return found if getattr(owner, name) is found else MISSING
 
     def value(self, m: Machine, thing: Any) -> Value:
         """A Python object, as the reader holds it."""

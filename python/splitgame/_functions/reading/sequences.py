@@ -33,6 +33,7 @@ from .values import (
     Flag,
     Item,
     Lazy,
+    Lost,
     Nodes,
     Ref,
     Seq,
@@ -46,6 +47,7 @@ from .values import (
 SHORT = 8  # a range of at most this many constants is written out
 LONGEST = 2048  # and one of this many, if it cannot be read as a loop
 SETS = (set, frozenset)
+_CHANGES = "a list or set changes while it is looped over; loop over a copy"
 
 
 @dataclass(frozen=True)
@@ -116,9 +118,42 @@ def contents(m: Machine, value: Value) -> Seq:
 
 def _listed(m: Machine, seq: Seq) -> Seq:
     """A range that Python may be about to go through."""
-    if (looped := as_loop(seq)) and looped[0].count:
-        m.note_passes(looped[0].count)
+    if looped := as_loop(seq):
+        m.note_passes(size(m, Row(looped[0].count, lambda i: i)))
     return seq
+
+
+def contents_at_once(m: Machine, value: Value) -> Seq:
+    """`contents`, where Python does other things between one member and the next."""
+    with m.changing_nothing("a generator"):
+        return contents(m, value)
+
+
+def started(m: Machine, value: Value, tidy: Callable[[Seq], Seq] = lambda seq: seq) -> Value:
+    """An iterable of which an iterator is made now. `tidy` may take out a set's repeats."""
+    value = m.resolved(value)
+    if isinstance(value, Choice):
+        yes, no = (partial(started, m, side, tidy) for side in (value.yes, value.no))
+        return m.branch(value.condition, yes, no)
+    if not isinstance(value, Seq | Ref | Dict | Lazy | Digits):
+        m.refuse(f"it loops over {kind_of(m.definite(value))}; use a range, a tuple or a list")
+    if not (isinstance(value, Ref) and m.contents(value.slot).kind is set):
+        return tidy(value) if isinstance(value, Seq) else value
+    owner, before = value, contents(m, value)
+
+    def require_unchanged() -> None:
+        if contents(m, owner) != before:
+            m.refuse(_CHANGES)
+
+    def then_check(out: Consumer, member: Value) -> None:
+        out(member)
+        require_unchanged()
+
+    def run(out: Consumer) -> None:
+        require_unchanged()
+        each(m, tidy(before), partial(then_check, out))
+
+    return m.lazy(run)
 
 
 def collect(m: Machine, run: Callable[[Consumer], None]) -> Seq:
@@ -139,7 +174,7 @@ def fixed(m: Machine, value: Value) -> Value:
 def members(m: Machine, seq: Seq, allowed: Doubt = Doubt.NONE) -> list[Value]:
     """The members one by one, which needs their number to be known."""
     if seq.doubt > allowed and seq.nodes and len(plain(seq) or ()) != 1:
-        m.refuse("it depends on the order of a set, or of what was made from one; use a list")
+        m.refuse(f"it depends on the order of {seq.doubt.order}")
     found: list[Value] = []
     for node in seq.nodes:
         if isinstance(node, Item):
@@ -252,7 +287,7 @@ def _each_of_list(m: Machine, ref: Ref, consume: Consumer) -> None:
         consume(member)
         now = contents(m, ref)
         if now != seq and (listed is None or len(plain(now) or ()) != len(listed)):
-            m.refuse("a list or set changes while it is looped over; loop over a copy")
+            m.refuse(_CHANGES)
 
     def current(place: int) -> None:
         then_check(members(m, contents(m, ref))[place])
@@ -315,6 +350,22 @@ def fold(
 
     each(m, values, include)
     return m.store.pop(total)
+
+
+def running(m: Machine, values: Value, consume: Callable[[Value | None, Value], Value]) -> Value:
+    """Hand on each member, with what `consume` gave for the one before; and give its last."""
+    last, begun = m.cell(ZERO, "a running total"), m.cell(Flag(FALSE), "a running total")
+
+    def include(member: Value) -> None:
+        def after(earlier: Value | None) -> None:
+            m.store[last] = consume(earlier, member)
+
+        earlier, is_later = m.resolved(m.store[last]), number(m, m.store[begun])
+        m.store[begun] = Flag(TRUE)
+        m.branch(is_later, partial(after, earlier), partial(after, None))
+
+    each(m, values, include)
+    return merge(number(m, m.store.pop(begun)), m.store.pop(last), Lost("it has no members", True))
 
 
 def in_some_order(seq: Seq) -> Seq:

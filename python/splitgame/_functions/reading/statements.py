@@ -16,7 +16,7 @@ from ..source import Definition, source_of
 from .comparing import hashable, same
 from .expressions import Expressions
 from .library import LIBRARY
-from .loops import repeat
+from .loops import lists_in, repeat
 from .machine import TooLongError
 from .methods import Method, changeable, in_place, method, set_item
 from .operators import binary, item, sliced
@@ -76,8 +76,9 @@ class Statements(Expressions):
             return self.call(Known(thing.func), [*map(value, thing.args), *args], given | named)
         if isinstance(thing, _CACHED):
             return self._call_cached(thing, args, named)
+        own = inspect.getattr_static(type(thing), "__call__", None)
         bound = self.outside.attribute(thing, "__call__")
-        if isinstance(bound, MethodType) and not isinstance(thing, type):
+        if isinstance(bound, MethodType) and bound.__func__ is own and not isinstance(thing, type):
             return self.call(Known(bound), args, named)
         name = getattr(thing, "__name__", type(thing).__name__)
         return m.refuse(f"`{name}` is not one of the functions that are read; write it with ints")
@@ -121,6 +122,8 @@ class Statements(Expressions):
     def define(self, tree: Definition, frame: Frame) -> Value:
         """An inner function."""
         spec = tree.args
+        if any(isinstance(node, ast.NamedExpr) for node in ast.walk(spec)):
+            self.m.refuse("`:=` is not read among a function's parameters; assign first")
         named = zip(spec.kwonlyargs, spec.kw_defaults, strict=True)
         defaults = Defaults(
             [self.value(node, frame) for node in spec.defaults],
@@ -199,6 +202,8 @@ class Statements(Expressions):
                 owner = changeable(m, m.definite(of(added.owner)))
                 method(m, owner, added.method)(m, of(added.member))
                 m.append(owner.slot, (), Doubt.REPEATS)
+                # Members that are equal now would differ if one were changed.
+                m.sealed |= lists_in(m, m.store[owner.slot])
             case ast.If():
                 yes, no = (partial(self._block, part, frame) for part in (node.body, node.orelse))
                 m.branch(self.test(node.test, frame), yes, no)

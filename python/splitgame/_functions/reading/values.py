@@ -77,16 +77,27 @@ class Each:
 
 
 class Doubt(IntEnum):
-    """What is not known of a collection, since a set had a part in making it."""
+    """What is not known of a collection."""
 
     NONE = 0
-    ORDER = 1
-    REPEATS = 2  # and the order
+    SORTED = 1  # its order, since too many members were sorted, or a varying number
+    ORDER = 2  # since a set had a part in making it
+    REPEATS = 3  # and the order
+
+    @property
+    def order(self) -> str:
+        """Whose order is not known, and the mend, in a message."""
+        if self is Doubt.SORTED:
+            return "a sorted list that is long or varies in length; leave it unsorted"
+        return "a set, or of what was made from one; use a list, or sort it"
 
 
 @dataclass(frozen=True)
 class Seq:
-    """The contents of a tuple, list, range or set. A set's may have repeats."""
+    """The contents of a tuple, list, range or set. A set's may have repeats.
+
+    The kind `dict` is for a view of a dict, which can only be gone through or searched.
+    """
 
     kind: type
     nodes: Nodes
@@ -148,6 +159,7 @@ Consumer = Callable[[Value], Value | None]
 
 NONE = Known(None)
 CONTENTS = "<contents>"  # the name of the slot of a list or set
+USED = "<used>"  # and of the slot that says whether an iterator has been started
 
 
 def when(condition: Expr, nodes: Nodes) -> Nodes:
@@ -223,6 +235,6 @@ def kind_of(value: Value) -> str:
         name = type(value.thing).__name__
         return "None" if value.thing is None else f"a value of type {name}"
     if isinstance(value, Seq):
-        return f"a {value.kind.__name__}"
+        return "a view of a dict" if value.kind is dict else f"a {value.kind.__name__}"
     names = {Flag: "a bool", Real: "a float", Digits: "text", Ref: "a list or set", Dict: "a dict"}
     return (names | {Lazy: "an iterator", Function: "a function"}).get(type(value), "a number")

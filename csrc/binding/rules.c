@@ -74,14 +74,14 @@ static PyObject *rules_new(PyObject *module, PyObject *args)
     return wrap_rules(sg_rules_new(&program, kind, NULL));
 }
 
-static PyObject *rules_set_patience(PyObject *module, PyObject *args)
+static PyObject *rules_set_most_outside(PyObject *module, PyObject *args)
 {
     (void)module;
     sg_rules *solver = NULL;
-    uint64_t patience = 0;
-    if (!PyArg_ParseTuple(args, "O&O&", to_rules, &solver, to_u64, &patience))
+    uint64_t most_outside = 0;
+    if (!PyArg_ParseTuple(args, "O&O&", to_rules, &solver, to_u64, &most_outside))
         return NULL;
-    sg_rules_set_patience(solver, patience);
+    sg_rules_set_most_outside(solver, most_outside);
     Py_RETURN_NONE;
 }
 
@@ -231,7 +231,7 @@ static PyObject *rules_copy_work(PyObject *module, PyObject *args)
 
 static PyMethodDef methods[] = {
     {"rules_new", rules_new, METH_VARARGS, NULL},
-    {"rules_set_patience", rules_set_patience, METH_VARARGS, NULL},
+    {"rules_set_most_outside", rules_set_most_outside, METH_VARARGS, NULL},
     {"rules_solve", rules_solve, METH_VARARGS, NULL},
     {"rules_fill", rules_fill, METH_VARARGS, NULL},
     {"rules_heaps", rules_heaps, METH_VARARGS, NULL},

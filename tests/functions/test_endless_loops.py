@@ -68,13 +68,13 @@ def soon(monkeypatch, settings):
 def test_a_loop_that_never_ends_is_refused(moves, question, kind):
     game = kind(moves)
     assert game.why_not_compiled() is None
-    with pytest.raises(LimitError):
+    with pytest.raises(LimitError, match="a loop of the moves function has not ended"):
         getattr(game, question)(600)
 
 
 @pytest.mark.long
 def test_a_loop_that_never_ends_is_refused_with_the_usual_limits():
-    with pytest.raises(LimitError):
+    with pytest.raises(LimitError, match="a loop of the moves function has not ended"):
         CustomGame(forgets_to_count).grundy(5)
 
 

@@ -106,7 +106,7 @@ def check_the_program(form, heaps, chance):
         piles = [pile for move in right for pile in move] if right != FAILS else [-1]
         if min(piles, default=0) < 0 or (heaps and max(piles, default=0) >= position[0]):
             assert listing.moves is None
-        elif listing.moves is not None or listing.trouble:
+        elif listing.moves is not None or listing.stopped:
             assert {tuple(sorted(filter(None, m))) if heaps else m for m in listing.moves} == right
 
 

@@ -125,7 +125,7 @@ static sg_status write_best_move(sg_rules *s, const int64_t *piles, int32_t *out
     const uint64_t *best = summary_at(s, 0);
     for (size_t i = 0; i < s->piles; i++) {
         if (best[0] != NO_MOVE && best[1 + i] > INT32_MAX)
-            return trouble(s);
+            return moves_unknown(s);
         out[i] = best[0] == NO_MOVE ? -1 : (int32_t)best[1 + i];
     }
     return SG_DONE;

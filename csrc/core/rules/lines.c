@@ -86,7 +86,7 @@ sg_status sg_rules_line(sg_rules *s, const run *moves, int64_t count, sg_store *
     size_t record = 0;
     window w = {.moves = moves, .low = sg_line_through(lines, moves->first, s->least, key)};
     if (!sg_add(w.low, count, &w.high))
-        return trouble(s);
+        return moves_unknown(s);
     SG_TRY(sg_store_find(lines, &s->memory, key, &record, slice));
     if (lines->tallies.bytes) {
         SG_TRY(sg_rows_extend(&lines->tallies, &s->memory, record + 1, slice));

@@ -138,7 +138,7 @@ static const sg_instruction *leave_loop(sg_rules *s, const int64_t *link)
 static inline sg_status part(sg_rules *s, int64_t heap, int64_t *value, sg_slice *slice)
 {
     if (heap < 0 || heap >= s->registers[0])
-        return trouble(s);
+        return moves_unknown(s);
     if (s->kind == SG_LISTING)
         return sg_rules_list_number(s, heap, slice);
     *value ^= cell_at(s, (size_t)heap) - SOLVED;
@@ -168,7 +168,7 @@ static inline int64_t steps_allowed(int64_t least, const sg_slice *slice)
 #define TRY_SET(name, function)                                                                    \
     case SG_OP_##name:                                                                             \
         if (!function(B, C, &r[at->a]))                                                            \
-            return trouble(s);                                                                     \
+            return moves_unknown(s);                                                               \
         at++;                                                                                      \
         continue
 #define SKIP(name, condition)                                                                      \
@@ -257,7 +257,7 @@ static inline sg_status interpret(sg_rules *s, sg_slice *slice)
             at++;
             continue;
         case SG_OP_END: s->current.pc = (size_t)(at - code); return SG_DONE;
-        case SG_OP_FAIL: return trouble(s);
+        case SG_OP_FAIL: return moves_unknown(s);
         }
         if (status != SG_DONE) {
             s->current.pc = (size_t)(at - code);
@@ -301,8 +301,9 @@ sg_status sg_rules_expand(sg_rules *s, const int64_t *piles, size_t cell, bool s
             status = ascend(s, slice);
         else if (status == UNSOLVED)
             status = descend(s, slice);
-        /* Trouble may come between two instructions that belong together. */
-        s->failed = status == SG_ENDLESS || (status == SG_STOPPED && s->report.stop == SG_TROUBLE);
+        /* The program may stop between two instructions that belong together. */
+        s->failed =
+            status == SG_ENDLESS || (status == SG_STOPPED && s->report.stop == SG_MOVES_UNKNOWN);
         if (status != SG_DONE || slice->steps <= 0)
             return status == SG_DONE ? SG_MORE : status;
     }

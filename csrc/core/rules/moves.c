@@ -21,7 +21,7 @@ static sg_status list_move(sg_rules *s, const int64_t *piles, size_t parts, sg_s
 {
     SG_TRY(sg_rows_extend(&s->listed, &s->memory, s->listed_count + parts + 1, slice));
     for (size_t i = 0; i < parts; i++)
-        SG_TRY(is_pile(s, piles[i]) ? sg_rules_list_number(s, piles[i], slice) : trouble(s));
+        SG_TRY(is_pile(s, piles[i]) ? sg_rules_list_number(s, piles[i], slice) : moves_unknown(s));
     return sg_rules_list_number(s, -1, slice);
 }
 
@@ -56,7 +56,7 @@ sg_status sg_rules_take(sg_rules *s, int64_t *piles, size_t parts, bool sorted, 
         uint32_t value = 0;
         for (size_t i = 0; i < parts; i++) {
             if (!is_pile(s, piles[i]))
-                return trouble(s);
+                return moves_unknown(s);
             value ^= cell_at(s, (size_t)piles[i]) - SOLVED;
         }
         take_value(p, value);
@@ -245,7 +245,7 @@ sg_status sg_rules_run(sg_rules *s, const sg_instruction *at, sg_slice *slice)
         int64_t first = r[list->piles[i].first], step = r[list->piles[i].step], last = 0;
         if (!sg_multiply(step, count - 1, &last) || !sg_add(first, last, &last) ||
             !is_pile(s, first) || !is_pile(s, last))
-            return trouble(s);
+            return moves_unknown(s);
         moves.first[i] = first;
         moves.step[i] = step;
     }

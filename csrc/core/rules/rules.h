@@ -9,7 +9,7 @@ enum { SG_RULE_PILES = 12 };
 
 /* Unless it says otherwise, an operation sets register `a` from registers `b`, `c` and `d`. A
    "list" is a place in the program's data. Arithmetic is Python's, but 0 where Python would raise;
-   a result past 64 bits is trouble. */
+   a result past 64 bits leaves the moves unknown. */
 /* clang-format off */
 #define SG_OPERATIONS(X)                                                                           \
     X(COPY) X(ADD) X(SUB) X(MUL) X(FLOORDIV) X(MOD) X(POW) X(LSHIFT) X(RSHIFT)                     \
@@ -71,8 +71,9 @@ enum { SG_LISTING = SG_CELL_MOVE + 1 };
 
 /* Why a call gave SG_STOPPED. */
 typedef enum {
-    SG_TROUBLE, /* the program cannot say what the moves of the last position on the path are */
-    SG_CROWDED  /* `patience` positions lie outside the box, so a larger one may pay */
+    SG_MOVES_UNKNOWN, /* the program cannot say what the moves of the last position on the path are
+                       */
+    SG_CROWDED        /* `most_outside` positions lie outside the box, so a larger one may pay */
 } sg_stop;
 
 typedef struct sg_rules sg_rules;
@@ -82,7 +83,7 @@ sg_rules *sg_rules_new(const sg_program *program, int kind, const sg_allocator *
 void sg_rules_free(sg_rules *rules);
 size_t sg_rules_piles(const sg_rules *rules);
 int sg_rules_kind(const sg_rules *rules);
-void sg_rules_set_patience(sg_rules *rules, uint64_t patience);
+void sg_rules_set_most_outside(sg_rules *rules, uint64_t most_outside);
 
 /* 1 or 0 for wins, or else the value or the remoteness. */
 sg_status sg_rules_solve(sg_rules *rules, const int64_t *piles, uint32_t *answer, sg_slice *slice);

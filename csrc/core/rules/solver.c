@@ -64,7 +64,7 @@ sg_rules *sg_rules_new(const sg_program *program, int kind, const sg_allocator *
     s->eager = program->safe && kind == SG_CELL_WINS;
     s->words = kind == SG_CELL_MOVE ? 1 + s->piles : 1 + (kind == SG_CELL_VALUE);
     s->cost = 10 + (int64_t)program->code_count;
-    s->patience = UINT64_MAX;
+    s->most_outside = UINT64_MAX;
     sg_store_init(s->cells, program->stores, kind == SG_CELL_WINS ? 1 : 2);
     if (program->symmetric)
         s->cells->box_count = multisets((size_t)s->cells->plan.extent[0], s->piles);
@@ -162,11 +162,11 @@ sg_status sg_rules_find_outside(sg_rules *s, const int64_t *piles, size_t *cell,
 {
     for (size_t i = 0; i < s->piles; i++) {
         if (piles[i] < s->least)
-            return trouble(s);
+            return moves_unknown(s);
         if (piles[i] > s->report.reach[i])
             s->report.reach[i] = piles[i];
     }
-    if (s->cells->keys.names.count >= s->patience) {
+    if (s->cells->keys.names.count >= s->most_outside) {
         s->report.stop = SG_CROWDED;
         return SG_STOPPED;
     }
@@ -177,7 +177,10 @@ size_t sg_rules_piles(const sg_rules *s) { return s->piles; }
 int sg_rules_kind(const sg_rules *s) { return s->kind; }
 size_t sg_rules_box_cells(const sg_rules *s) { return s->cells->box_count; }
 size_t sg_rules_cell_bytes(const sg_rules *s) { return s->cells->box.bytes; }
-void sg_rules_set_patience(sg_rules *s, uint64_t patience) { s->patience = patience; }
+void sg_rules_set_most_outside(sg_rules *s, uint64_t most_outside)
+{
+    s->most_outside = most_outside;
+}
 
 sg_rules_report sg_rules_status(const sg_rules *s)
 {

@@ -77,7 +77,7 @@ struct sg_rules {
     sg_rows listed;
     size_t listed_count;
 
-    uint64_t patience;
+    uint64_t most_outside;
     sg_rules_report report;
     bool cyclic;
 };
@@ -85,9 +85,9 @@ struct sg_rules {
 /* Inside the solver this status means that `wanted` must be solved first. */
 #define UNSOLVED SG_CYCLE
 
-static inline sg_status trouble(sg_rules *s)
+static inline sg_status moves_unknown(sg_rules *s)
 {
-    s->report.stop = SG_TROUBLE;
+    s->report.stop = SG_MOVES_UNKNOWN;
     return SG_STOPPED;
 }
 
@@ -157,7 +157,7 @@ static inline bool cell_in_box(const sg_rules *s, const int64_t *piles, size_t c
     return true;
 }
 
-/* A pile below the least is trouble. */
+/* A pile below the least leaves the moves unknown. */
 static inline sg_status find_cell(sg_rules *s, const int64_t *piles, size_t *cell, sg_slice *slice)
 {
     return cell_in_box(s, piles, s->piles, cell) ? SG_DONE

@@ -14,15 +14,15 @@ from .._base import budgets
 from .._base.arguments import Axes, Kind, Position
 from .._base.text import show
 from .compiling.comparison import MismatchError
+from .cost import passes_at
 from .form import Form
-from .probes import passes_at
 
 _SECONDS_A_PASS = 10**-6
 _LEAST_SECONDS = 10**-4  # that are worth starting on
 _MOST_PASSED_OVER = 24  # cells in a row that cost too much
 
 
-class Result(NamedTuple):
+class SolvedCells(NamedTuple):
     """What was solved. A number is 1 or 0 for wins; for moves it is the remoteness."""
 
     axes: Axes
@@ -52,7 +52,7 @@ class Audit:
         self._seconds += budgets.AUDIT_SHARE * seconds_solving
         return self._seconds >= _LEAST_SECONDS
 
-    def check(self, result: Result) -> None:
+    def check(self, result: SolvedCells) -> None:
         """Raise MismatchError if a cell is found to be wrong."""
         start, earned = time.perf_counter(), self._seconds
         # A branch that nothing has tried yet may take as long as the solving did.
@@ -76,7 +76,7 @@ class Audit:
             scale = chance() ** 2
             yield tuple(axis[int((len(axis) - 1) * scale * chance() + chance())] for axis in axes)
 
-    def _checked(self, result: Result, position: Position, seconds: float) -> bool:
+    def _checked(self, result: SolvedCells, position: Position, seconds: float) -> bool:
         most = int(seconds / _SECONDS_A_PASS)
         if most <= 0 or passes_at(self._form, position, most) is None:
             return False

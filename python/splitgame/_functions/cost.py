@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import assert_never
 
 from .._base.arguments import Position
-from .evaluate import FailedError, NoPassesLeftError, Passes, Values
+from .evaluate import FailedError, NoPassesLeftError, PassLimit, Values
 from .form import Block, Fail, For, Form, Gather, If, Loop, Predicate, Yield
 from .ranges import last_index
 
@@ -22,7 +22,7 @@ def passes_at(form: Form | Predicate, position: Position, most: int) -> int | No
     where that is not quickly seen, as in a `while` of some hundreds of passes in unequal steps.
     """
     try:
-        values = Values(dict(zip(form.piles, position, strict=True)), Passes(_MOST_TRIED))
+        values = Values(dict(zip(form.piles, position, strict=True)), PassLimit(_MOST_TRIED))
         passes = _passes(form.loops, values)
     except (NoPassesLeftError, FailedError):  # past a `Fail`, the function may yet go on
         return None

@@ -36,11 +36,11 @@ class FailedError(Exception):
 
 
 class NoPassesLeftError(Exception):
-    """An evaluation has used up its `Passes`."""
+    """An evaluation has used up its `PassLimit`."""
 
 
 @dataclass
-class Passes:
+class PassLimit:
     """How many more passes of loops may be made. A long power counts as one for each word."""
 
     left: float = math.inf
@@ -55,8 +55,8 @@ class Passes:
 class Values:
     """The values of expressions, where the variables have these."""
 
-    def __init__(self, variables: Mapping[Var, int], passes: Passes | None = None) -> None:
-        self.variables, self._passes = variables, passes or Passes()
+    def __init__(self, variables: Mapping[Var, int], passes: PassLimit | None = None) -> None:
+        self.variables, self._passes = variables, passes or PassLimit()
         self._known: dict[Expr, int] = dict(variables.items())
 
     def __call__(self, x: Expr) -> int:
@@ -132,13 +132,13 @@ class Values:
                     assert_never(step)
 
 
-def value(x: Expr, variables: Mapping[Var, int], passes: Passes | None = None) -> int:
+def value(x: Expr, variables: Mapping[Var, int], passes: PassLimit | None = None) -> int:
     """The value of an expression."""
     return Values(variables, passes)(x)
 
 
 def moves(
-    form: Form, position: Sequence[int], passes: Passes | None = None
+    form: Form, position: Sequence[int], passes: PassLimit | None = None
 ) -> Iterator[tuple[int, ...]]:
     """The moves from a position, lazily."""
     return Values(dict(zip(form.piles, position, strict=True)), passes).run(form.body)

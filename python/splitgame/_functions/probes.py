@@ -11,7 +11,6 @@ from typing import NamedTuple, assert_never
 from .._base.arguments import Position
 from .algebra import FALSE, ZERO, add, apply, at_least, children, equal, final, negate, variable
 from .bounds import terms_of
-from .cost import passes_at as passes_at
 from .form import Apply, Block, Expr, Fail, For, Form, Gather, If, Loop, Op, Predicate, Var, Yield
 from .substitution import Substitution
 from .witnesses import Wish, Witnesses, holds
@@ -20,14 +19,14 @@ _SMALL = 4  # the smallest positions lie on both sides of any constant up to thi
 _MOST_CONSTANTS = 24
 
 
-class _Way(NamedTuple):
+class _Route(NamedTuple):
     """What holds on the way to a statement, of the piles and of the passes of its loops."""
 
     wishes: tuple[Wish, ...]
     passes: tuple[Var, ...]
 
-    def given(self, *wishes: Wish) -> "_Way":
-        return _Way(self.wishes + wishes, self.passes)
+    def given(self, *wishes: Wish) -> "_Route":
+        return _Route(self.wishes + wishes, self.passes)
 
 
 def probes(form: Form | Predicate, least: int) -> tuple[Position, ...]:
@@ -38,9 +37,9 @@ def probes(form: Form | Predicate, least: int) -> tuple[Position, ...]:
     """
     search, goals = Witnesses(form.piles, least), _Goals()
     if isinstance(form, Predicate):
-        goals.of_block((*form.checks, If(form.condition, ())), _Way((), ()))
+        goals.of_block((*form.checks, If(form.condition, ())), _Route((), ()))
     else:
-        goals.of_block(form.body, _Way((), ()))
+        goals.of_block(form.body, _Route((), ()))
     found = {search.find(*way) for way in dict.fromkeys(goals.branches)}
     for way, beside, edge in dict.fromkeys(goals.edges):
         found.add(search.find(*way.given(*beside, edge)) or search.find(*way.given(edge)))
@@ -50,8 +49,8 @@ def probes(form: Form | Predicate, least: int) -> tuple[Position, ...]:
 
 class _Goals:
     def __init__(self) -> None:
-        self.branches: list[_Way] = []
-        self.edges: list[tuple[_Way, tuple[Wish, ...], Wish]] = []
+        self.branches: list[_Route] = []
+        self.edges: list[tuple[_Route, tuple[Wish, ...], Wish]] = []
         self._plain: dict[Expr, bool] = {}
 
     def _is_plain(self, x: Expr) -> bool:
@@ -62,7 +61,7 @@ class _Goals:
             self._plain[x] = small and all(map(self._is_plain, children(x)))
         return self._plain[x]
 
-    def of_block(self, block: Block, way: _Way) -> None:
+    def of_block(self, block: Block, way: _Route) -> None:
         for step in block:
             match step:
                 case If():
@@ -81,7 +80,7 @@ class _Goals:
                 case _:
                     assert_never(step)
 
-    def _of_loop(self, step: For, way: _Way) -> None:
+    def _of_loop(self, step: For, way: _Route) -> None:
         loop, body = step.loop, step.body
         number, until, wishes = loop.index, loop.until, []
         if loop.carried:
@@ -97,11 +96,13 @@ class _Goals:
         if until is not FALSE:
             went_on = negate(Substitution({number: add(number, -1)})(until))
             wishes.append(holds(apply(Op.ANY, equal(number, ZERO), went_on)))
-        inside = _Way((*way.wishes, *wishes), (*way.passes, number))
+        inside = _Route((*way.wishes, *wishes), (*way.passes, number))
         self._of_expression(until, inside, (), set())
         self.of_block(body, inside)
 
-    def _of_expression(self, x: Expr, way: _Way, beside: tuple[Wish, ...], seen: set[Expr]) -> None:
+    def _of_expression(
+        self, x: Expr, way: _Route, beside: tuple[Wish, ...], seen: set[Expr]
+    ) -> None:
         """The edges of the tests in `x`. `beside` says where its value matters."""
         if x in seen or self._is_plain(x):
             return

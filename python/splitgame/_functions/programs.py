@@ -31,7 +31,7 @@ class Line(NamedTuple):
 Store = SharedLoop | Line
 
 
-class Program(NamedTuple):
+class MovesProgram(NamedTuple):
     """What rules.h calls a program, before it is given a box."""
 
     code: bytes
@@ -50,7 +50,7 @@ class Program(NamedTuple):
     only_rays: bool
 
 
-class _Plan(NamedTuple):
+class _StorePlan(NamedTuple):
     role: int
     origin: tuple[int, ...] = ()
     extent: tuple[int, ...] = ()
@@ -62,23 +62,23 @@ class _Plan(NamedTuple):
             yield from part + (0,) * (_core.RULE_PILES - len(part))
 
 
-def _lines(role: int, direction: tuple[int, ...], least: int, box: Box) -> _Plan:
+def _lines(role: int, direction: tuple[int, ...], least: int, box: Box) -> _StorePlan:
     """A line's key is its position at which the first pile that moves is as small as it can be."""
     pivot = next(i for i, step in enumerate(direction) if step)
     places = max(box[pivot] - 1, 0) // direction[pivot]
     origin = [least - places * max(step, 0) for step in direction]
     extent = [size + places * abs(step) for size, step in zip(box, direction, strict=True)]
     origin[pivot], extent[pivot] = least, min(direction[pivot], box[pivot])
-    return _Plan(role, tuple(origin), tuple(extent), direction)
+    return _StorePlan(role, tuple(origin), tuple(extent), direction)
 
 
-def _plan(store: Store, program: Program, box: Box, swept: bool) -> _Plan:
+def _plan(store: Store, program: MovesProgram, box: Box, swept: bool) -> _StorePlan:
     cells = math.prod(box)
     if isinstance(store, SharedLoop):
         top = program.least + max(box)
         extent = tuple(reach * top for reach in store.reach)
         fits = cells and math.prod(extent) <= max(4 * cells, 2**16)
-        return _Plan(_core.STORE_LOOP, (0,) * len(extent), extent if fits else ())
+        return _StorePlan(_core.STORE_LOOP, (0,) * len(extent), extent if fits else ())
     if program.heaps:
         return _lines(_core.STORE_LINE, store.direction, 0, store.direction)
     hashed = store.is_ray and swept
@@ -86,17 +86,19 @@ def _plan(store: Store, program: Program, box: Box, swept: bool) -> _Plan:
         _core.STORE_LINE, store.direction, program.least, (0,) * len(box) if hashed else box
     )
     # Short lines would take more room than the positions, and save little.
-    return plan if math.prod(plan.extent) * _LINE_BYTES <= max(cells, 2**20) else _Plan(plan.role)
+    return (
+        plan if math.prod(plan.extent) * _LINE_BYTES <= max(cells, 2**20) else _StorePlan(plan.role)
+    )
 
 
-def new_solver(program: Program, kind: int, misere: bool, box: Box) -> Any:
+def new_solver(program: MovesProgram, kind: int, misere: bool, box: Box) -> Any:
     """A solver in the core, for one kind of answer."""
     factored = program.factored and kind == _core.CELL_WINS
     swept = program.shrinking and kind < _core.CELL_MOVE and all(box)
-    plans = [_Plan(0, (program.least,) * program.piles, () if factored else box)]
+    plans = [_StorePlan(0, (program.least,) * program.piles, () if factored else box)]
     for store in program.stores:
         idle = isinstance(store, Line) and (factored or kind == _core.LISTING)
-        plans.append(_Plan(_core.STORE_LINE) if idle else _plan(store, program, box, swept))
+        plans.append(_StorePlan(_core.STORE_LINE) if idle else _plan(store, program, box, swept))
     plans += [_lines(_core.STORE_RAY, ray, program.least, box) for ray in program.rays if swept]
     stores = array("q", [number for plan in plans for number in plan.numbers()]).tobytes()
     facts = misere, program.heaps, program.symmetric, program.safe, swept, factored
@@ -105,28 +107,28 @@ def new_solver(program: Program, kind: int, misere: bool, box: Box) -> Any:
     )
 
 
-class Listing(NamedTuple):
-    """A position's moves; or None, if they take too long or the program meets `trouble`."""
+class ListedMoves(NamedTuple):
+    """A position's moves; or None, if they take too long or the program has `stopped`."""
 
     moves: list[Position] | None
-    trouble: bool
+    stopped: bool
 
 
 class Lister:
     """Lists the moves that a program makes from small positions."""
 
-    def __init__(self, program: Program) -> None:
+    def __init__(self, program: MovesProgram) -> None:
         self._solver = new_solver(program, _core.LISTING, False, (0,) * program.piles)
 
-    def moves(self, position: Position, most_numbers: int) -> Listing:
+    def moves(self, position: Position, most_numbers: int) -> ListedMoves:
         """The moves, unless they have more than so many numbers in all."""
         work = Slice(_LISTING_STEPS, 2**30, most_numbers, 1, 0)
         status, numbers = _core.rules_list(self._solver, position, work)
         if status != _core.DONE:
-            return Listing(None, status == _core.STOPPED)
+            return ListedMoves(None, status == _core.STOPPED)
         moves, start = [], 0
         while start < len(numbers):
             end = numbers.index(-1, start)
             moves.append(numbers[start:end])
             start = end + 1
-        return Listing(moves, False)
+        return ListedMoves(moves, False)

@@ -22,7 +22,6 @@ from .form import (
 from .ranges import tidied
 from .reading.comparing import truth
 from .reading.machine import CHECKS, Machine, RaisesError
-from .reading.outside import Outside
 from .reading.sequences import collect, contents, each, fixed, number
 from .reading.statements import Statements
 from .reading.values import (
@@ -47,21 +46,19 @@ from .substitution import Substitution, consequences, guarded
 _MOST_OPTIONAL_PARTS = 4
 
 
-def read_moves(
-    function: Callable[..., Any], piles: int, min_pile: int = 0, outside: Outside | None = None
-) -> Form:
-    """The form of a moves function, for so many piles. `outside` notes what it depends on."""
-    return _Reading(function, piles, min_pile, outside).form(heaps=False)
+def read_moves(function: Callable[..., Any], piles: int, min_pile: int = 0) -> Form:
+    """The form of a moves function, for so many piles."""
+    return _Reading(function, piles, min_pile).form(heaps=False)
 
 
-def read_heap_moves(function: Callable[..., Any], outside: Outside | None = None) -> Form:
+def read_heap_moves(function: Callable[..., Any]) -> Form:
     """The form of a function that yields what is left of one heap, which is not empty."""
-    return _Reading(function, 1, 1, outside).form(heaps=True)
+    return _Reading(function, 1, 1).form(heaps=True)
 
 
 def read_predicate(function: Callable[..., Any], piles: int, min_pile: int = 0) -> Predicate:
     """The condition under which a function's result is true."""
-    reading = _Reading(function, piles, min_pile, None)
+    reading = _Reading(function, piles, min_pile)
     m = reading.m
     condition = number(m, reading.run(lambda result: Flag(truth(m, result))))
     loops = reading.loops()
@@ -74,14 +71,12 @@ def read_formula(text: str, piles: int, min_pile: int = 0) -> Predicate:
 
 
 class _Reading:
-    def __init__(
-        self, function: Callable[..., Any], piles: int, min_pile: int, outside: Outside | None
-    ) -> None:
+    def __init__(self, function: Callable[..., Any], piles: int, min_pile: int) -> None:
         self.function = function
         self.piles: tuple[Var, ...] = tuple(variable(f"p{i}", min_pile) for i in range(piles))
         self.start = Place(getattr(function, "__name__", "the function"), 0, "")
         self.m = Machine(self.start)
-        self.m.call = Statements(self.m, outside or Outside()).call
+        self.m.call = Statements(self.m).call
 
     def run(self, use: Callable[[Value], Value]) -> Value:
         m = self.m

@@ -22,7 +22,7 @@ _LINES = "<lines>"  # among the globals of a function made from text
 _KIND_FLAGS = inspect.CO_VARARGS | inspect.CO_VARKEYWORDS | inspect.CO_GENERATOR
 
 
-class Source(NamedTuple):
+class FunctionSource(NamedTuple):
     """A function's tree, and the lines of its file."""
 
     tree: Definition
@@ -46,7 +46,7 @@ def function_from(text: str) -> FunctionType:
     return function
 
 
-def source_of(function: FunctionType) -> Source:
+def source_of(function: FunctionType) -> FunctionSource:
     """The source, or UnreadableError if it is missing or has changed since it was run."""
     code = function.__code__
     for _ in range(2):
@@ -54,7 +54,7 @@ def source_of(function: FunctionType) -> Source:
             linecache.getlines(code.co_filename, function.__globals__)
         )
         if tree := _definition(code, lines):
-            return Source(tree, lines)
+            return FunctionSource(tree, lines)
         linecache.checkcache(code.co_filename)  # the lines may be older than the function
     if not lines:
         raise UnreadableError(

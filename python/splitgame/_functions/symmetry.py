@@ -37,7 +37,7 @@ _MOST_LEASTS = 200
 _Leasts = frozenset[frozenset[int]]
 
 
-class _Move(NamedTuple):
+class _GuardedMove(NamedTuple):
     conditions: tuple[Expr, ...]
     loops: tuple[Loop, ...]
     piles: tuple[Expr, ...]
@@ -62,7 +62,9 @@ def is_symmetric(form: Form) -> bool:
     return all(written(order) == own for order in others)
 
 
-def _moves(block: Block, conditions: tuple[Expr, ...], loops: tuple[Loop, ...]) -> Iterator[_Move]:
+def _moves(
+    block: Block, conditions: tuple[Expr, ...], loops: tuple[Loop, ...]
+) -> Iterator[_GuardedMove]:
     for step in block:
         match step:
             case If():
@@ -71,7 +73,7 @@ def _moves(block: Block, conditions: tuple[Expr, ...], loops: tuple[Loop, ...]) 
             case For():
                 yield from _moves(step.body, conditions, (*loops, step.loop))
             case Yield():
-                yield _Move(conditions, loops, unsorted(step.piles))
+                yield _GuardedMove(conditions, loops, unsorted(step.piles))
             case Fail():
                 pass
             case Gather():
@@ -99,7 +101,7 @@ class _Spelling:
             names.update({var: (depth, i) for i, var in enumerate(bound_by(loop))})
         return _Spelling(self._numbers, names, self._depth + len(loops))
 
-    def move(self, move: _Move) -> int:
+    def move(self, move: _GuardedMove) -> int:
         """Loops only say which values their variables take, so they may be in any order."""
         own = [var for loop in move.loops for var in bound_by(loop)]
         if len(set(own)) < len(own):  # one hides another, so its name says too little

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from .._base.arguments import Position
 from .algebra import children, is_op, scale, slope
 from .bounds import FAR, terms_of
-from .evaluate import NoPassesLeftError, Passes, Values
+from .evaluate import NoPassesLeftError, PassLimit, Values
 from .form import Apply, Const, Expr, Op, Var
 from .substitution import Substitution
 
@@ -95,7 +95,7 @@ class Witnesses:
 
     def _unmet(self, wishes: tuple[Wish, ...], at: dict[Var, int]) -> list[Wish]:
         self._trials -= 1
-        of = Values(at, Passes(_MOST_PASSES))
+        of = Values(at, PassLimit(_MOST_PASSES))
         try:
             return [part for wish in wishes for part in _unmet_parts(wish, of)]
         except NoPassesLeftError:
@@ -110,7 +110,7 @@ class Witnesses:
             ways = [Wish(children(x)[0], 1, math.inf), Wish(children(x)[0], -math.inf, -1)]
         try:
             for way in ways:
-                for part in _unmet_parts(way, Values(at, Passes(_MOST_PASSES))):
+                for part in _unmet_parts(way, Values(at, PassLimit(_MOST_PASSES))):
                     yield from self._repairs(part, at)
         except NoPassesLeftError:
             return
@@ -129,7 +129,7 @@ class Witnesses:
                 return None
             shifted = at | {var: at[var] + shift for var in moved}
             try:
-                now = Values(shifted, Passes(_MOST_PASSES))(wish.x)
+                now = Values(shifted, PassLimit(_MOST_PASSES))(wish.x)
             except NoPassesLeftError:
                 return None
             return int(now - min(max(now, wish.low), wish.high))

@@ -13,8 +13,9 @@ from .._base.marks import gives_answers
 from .._base.text import counted, show
 from .._base.work import State, part_of, prefixed, saved_array
 from .._functions.calls import LineCount
+from .._functions.cost import passes_at
 from .._functions.form import Predicate, UnreadableError
-from .._functions.probes import passes_at, probes
+from .._functions.probes import probes
 from .._functions.reader import read_predicate
 from .._functions.source import pile_count
 from .._model.heaps import HeapRules

@@ -9,9 +9,11 @@ from numpy.typing import NDArray
 
 from ... import _core
 from ..._base.arguments import Axes, Kind, Position
+from ..._base.errors import LimitError
 from ..._base.settings import require_bytes, settings
+from ..._base.text import show
 from ..._base.work import CycleFoundError, Slice, State, Task, run, saved_array
-from ..._functions.programs import Box, Program, SharedLoop, new_solver
+from ..._functions.programs import Box, MovesProgram, SharedLoop, new_solver
 from ..._solving.tables import new_grid
 
 LARGEST_PILE = 2**62
@@ -45,14 +47,23 @@ def report(solver: Any) -> Report:
     return Report(*_core.rules_status(solver))
 
 
-class Answers:
+def endless_loop(solver: Any) -> LimitError:
+    """The error for a solver that has given up on a loop."""
+    position = _core.rules_path_at(solver, report(solver).path_length - 1)
+    return LimitError(
+        f"from {show(position)} a loop of the moves function has not ended in seconds; see that "
+        "each `while` ends, or give it longer with splitgame.configure(max_positions=...)"
+    )
+
+
+class ProgramAnswers:
     """Solves positions and tables, and keeps its work.
 
     Positions in a box are kept in an array, and others in a hash table. When those others are many
     enough to pay for a box that holds them, the work starts again in that box.
     """
 
-    def __init__(self, program: Program, kind: Kind, misere: bool) -> None:
+    def __init__(self, program: MovesProgram, kind: Kind, misere: bool) -> None:
         self._program, self._kind, self._misere = program, kind, misere
         self._factored = program.factored and kind == "win"
         self._cell_kind = new_grid(kind, (range(1),)).kind
@@ -65,7 +76,7 @@ class Answers:
     def _start(self, box: Box) -> None:
         box = (max(box),) * len(box) if self._program.symmetric or self._factored else box
         solver = new_solver(self._program, self._cell_kind, self._misere, box)
-        _core.rules_set_patience(solver, _FIRST_ROOM_OUTSIDE)
+        _core.rules_set_most_outside(solver, _FIRST_ROOM_OUTSIDE)
         # In one statement, so that Ctrl-C cannot leave a box with another's solver.
         self._box, self._solver, self._fresh = box, solver, True
 
@@ -120,6 +131,8 @@ class Answers:
         def attempt(cursor: int, work: Slice) -> tuple[int, int]:
             nonlocal retry
             status, cursor = task(cursor, work)
+            if status == _core.ENDLESS:
+                raise endless_loop(self._solver)
             if status == _core.STOPPED:
                 self._make_room(corner)
                 return _core.MORE, cursor
@@ -157,7 +170,7 @@ class Answers:
         if pays and box != self._box and 2 * self._bytes(box) <= settings.max_bytes:
             self._start(box)
         else:
-            _core.rules_set_patience(self._solver, 2 * now.outside)
+            _core.rules_set_most_outside(self._solver, 2 * now.outside)
 
     def state(self) -> State:
         """The answers so far, as rules.h lays them out."""
@@ -190,7 +203,7 @@ class Answers:
             raise ValueError("the saved work is malformed: its positions do not fit the game")
         require_bytes("the saved work", self._bytes(tuple(box)))
         self._start(tuple(box))
-        _core.rules_set_patience(self._solver, 2 * len(outside) + _FIRST_ROOM_OUTSIDE)
+        _core.rules_set_most_outside(self._solver, 2 * len(outside) + _FIRST_ROOM_OUTSIDE)
         self._copy(False, cells, outside)
         self._fresh = False
 

@@ -12,11 +12,11 @@ from ..._base.arguments import Position
 from ..._base.progress import Progress
 from ..._base.settings import require_positions
 from ..._base.work import Slice, run, spend
-from ..._functions.audit import Audit, Result
+from ..._functions.audit import Audit, SolvedCells
 from ..._functions.compiling.comparison import MismatchError
-from ..._functions.programs import Program, new_solver
+from ..._functions.programs import MovesProgram, new_solver
 from ..._model.sequence import WHAT, Recurrence
-from .answers import report
+from .answers import endless_loop, report
 from .function import Stopwatch
 from .heaps import CustomHeapRules
 
@@ -45,7 +45,7 @@ class FunctionRecurrence(Recurrence):
                     self._by_function()
                 progress.update(self.solved)
 
-    def _by_program(self, program: Program, stop: int) -> None:
+    def _by_program(self, program: MovesProgram, stop: int) -> None:
         """Solve up to `stop`, or up to a heap that the program cannot."""
         start, began = self.solved, time.perf_counter()
         if self._solver is None or report(self._solver).box_cells > start:
@@ -57,13 +57,15 @@ class FunctionRecurrence(Recurrence):
         def task(cursor: int, work: Slice) -> tuple[int, int]:
             status, cursor = _core.rules_heaps(solver, stop, self.room[start:stop], cursor, work)
             self.solved = report(solver).box_cells
+            if status == _core.ENDLESS:
+                raise endless_loop(solver)
             return _core.DONE if status == _core.STOPPED else status, cursor
 
         run(task, WHAT, stop)
         self._audit = self._audit or self._ruleset.audit(None, "grundy")
         if self.solved > 1 and self._audit.is_due(time.perf_counter() - began):
             try:
-                self._audit.check(Result((range(1, self.solved),), self._worth, self._worth))
+                self._audit.check(SolvedCells((range(1, self.solved),), self._worth, self._worth))
             except MismatchError as mismatch:
                 self.solved = 0
                 self._ruleset.reject(None, mismatch)

@@ -11,7 +11,7 @@ from ..._base import budgets
 from ..._base.arguments import Axes, Kind, Position
 from ..._base.listing import INT32_LIMIT
 from ..._base.work import State, part_of, prefixed
-from ..._functions.audit import Audit, Result
+from ..._functions.audit import Audit, SolvedCells
 from ..._functions.compiling.comparison import MismatchError
 from ..._functions.samples import called
 from ..._model.method import ALL_KINDS, Declined, Method
@@ -21,7 +21,7 @@ from ..._solving.search import Search
 from ..heaps.choices import Choices
 from ..heaps.values import ByValues
 from ..misere.methods import misere_methods
-from .answers import LARGEST_PILE, Answers, ProgramStoppedError
+from .answers import LARGEST_PILE, ProgramAnswers, ProgramStoppedError
 from .function import Stopwatch
 from .heap_values import FunctionRecurrence
 from .heaps import CustomHeapRules
@@ -60,16 +60,16 @@ class ByProgram(Method):
 
     def __init__(self, ruleset: CustomRules) -> None:
         self._ruleset = ruleset
-        self._kept: dict[tuple[int, Kind], tuple[Answers, Audit]] = {}
+        self._kept: dict[tuple[int, Kind], tuple[ProgramAnswers, Audit]] = {}
 
-    def _solver(self, piles: int, kind: Kind) -> tuple[Answers, Audit] | Declined:
+    def _solver(self, piles: int, kind: Kind) -> tuple[ProgramAnswers, Audit] | Declined:
         ruleset = self._ruleset
         ruleset.check_symmetry(piles)
         if refusal := ruleset.refusal(piles):
             return Declined(refusal)
         if (piles, kind) not in self._kept:
             program = ruleset.compiled(piles).program_for(kind, ruleset.is_symmetric(piles))
-            answers = Answers(program, kind, ruleset.misere)
+            answers = ProgramAnswers(program, kind, ruleset.misere)
             self._kept[piles, kind] = answers, ruleset.audit(piles, kind)
         return self._kept[piles, kind]
 
@@ -77,8 +77,8 @@ class ByProgram(Method):
         self,
         kind: Kind,
         corner: Position,
-        solve: Callable[[Answers], _Answer],
-        result: Callable[[Answers, _Answer], Result],
+        solve: Callable[[ProgramAnswers], _Answer],
+        result: Callable[[ProgramAnswers, _Answer], SolvedCells],
         limit: int,
     ) -> _Answer | Declined:
         if isinstance(solver := self._solver(len(corner), kind), Declined):
@@ -116,8 +116,8 @@ class ByProgram(Method):
         return tuple(range(self._ruleset.min_pile, pile + 1) for pile in position)
 
     def _number(self, kind: Kind, position: Position) -> int | Declined:
-        def result(answers: Answers, _: int) -> Result:
-            return Result(self._below(position), answers.at_hand, answers.at_hand)
+        def result(answers: ProgramAnswers, _: int) -> SolvedCells:
+            return SolvedCells(self._below(position), answers.at_hand, answers.at_hand)
 
         return self._solved(kind, position, lambda a: a.at(position), result, LARGEST_PILE)
 
@@ -139,13 +139,13 @@ class ByProgram(Method):
         return moves if isinstance(moves, Declined) else _as_move(moves.ravel().tolist())
 
     def table(self, corner: Position, kind: Kind, axes: Axes) -> NDArray[Any] | Declined:
-        def result(answers: Answers, array: NDArray[Any]) -> Result:
+        def result(answers: ProgramAnswers, array: NDArray[Any]) -> SolvedCells:
             def cell(position: Position) -> Any:
                 return array[tuple(map(range.index, axes, position))].tolist()
 
             if kind != "move":
-                return Result(axes, cell, answers.at_hand)
-            return Result(axes, answers.at_hand, answers.at_hand, lambda p: _as_move(cell(p)))
+                return SolvedCells(axes, cell, answers.at_hand)
+            return SolvedCells(axes, answers.at_hand, answers.at_hand, lambda p: _as_move(cell(p)))
 
         return self._solved(kind, corner, lambda a: a.table(axes), result, INT32_LIMIT)
 

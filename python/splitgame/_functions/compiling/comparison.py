@@ -8,9 +8,9 @@ from typing import NamedTuple
 from ..._base.arguments import Position
 from ..._base.text import show
 from ..cost import depth_of_loops, passes_at
-from ..evaluate import FailedError, NoPassesLeftError, Passes, moves
+from ..evaluate import FailedError, NoPassesLeftError, PassLimit, moves
 from ..form import Form, UnreadableError
-from ..programs import Lister, Listing, Program
+from ..programs import ListedMoves, Lister, MovesProgram
 from ..ranges import tidied
 from ..samples import sample_positions
 from .endless import endless_loops
@@ -50,7 +50,7 @@ class _Allowance:
 class Comparison:
     """Raises MismatchError, or UnreadableError if the function works where the form gives up."""
 
-    def __init__(self, form: Form, program: Program, options: Options) -> None:
+    def __init__(self, form: Form, program: MovesProgram, options: Options) -> None:
         self._form, self._program, self._options = form, program, options
         self._lister = Lister(program)
         self._samples = sample_positions(program.piles, max(program.least, program.heaps))
@@ -75,7 +75,7 @@ class Comparison:
         agreed, stuck = set(), None
         for position in samples:
             listing = self._listed(position, self._sampled, 3)
-            if (listing.moves is None and not listing.trouble) or not self._affords(position):
+            if (listing.moves is None and not listing.stopped) or not self._affords(position):
                 continue
             theirs = self._own_moves(position)
             if listing.moves is not None:
@@ -84,13 +84,13 @@ class Comparison:
             elif theirs:
                 stuck = stuck or position
         if stuck:
-            self._explain_trouble(stuck, bool(agreed))
+            self._explain_stop(stuck, bool(agreed))
         return agreed
 
-    def _explain_trouble(self, position: Position, agreed: bool) -> None:
+    def _explain_stop(self, position: Position, agreed: bool) -> None:
         """The program gave up where the function did not. Large numbers may excuse that."""
         try:
-            for _ in moves(self._form, position, Passes(self._evaluated.left)):
+            for _ in moves(self._form, position, PassLimit(self._evaluated.left)):
                 pass
         except NoPassesLeftError:
             pass
@@ -119,7 +119,7 @@ class Comparison:
         elif read and read.whole:
             _require(position, self._own_moves(position), read.moves, "read")
 
-    def _listed(self, position: Position, allowance: _Allowance, parts: int) -> Listing:
+    def _listed(self, position: Position, allowance: _Allowance, parts: int) -> ListedMoves:
         listing = self._lister.moves(position, allowance.share(parts))
         allowance.spend(len(listing.moves or ()) * (len(position) + 1))
         return listing
@@ -135,7 +135,7 @@ class Comparison:
         if self._endless is None:
             return True
         most = self._watched.share(8)
-        left = Passes(most)
+        left = PassLimit(most)
         try:
             next(moves(self._endless, position, left), None)
         except NoPassesLeftError:
@@ -157,7 +157,7 @@ class Comparison:
     def _read(self, position: Position, parts: int) -> _Listed | None:
         """The form's moves, as far as they can be afforded; None if they are no legal moves."""
         most = self._evaluated.share(parts)
-        passes, found, whole = Passes(most), [], True
+        passes, found, whole = PassLimit(most), [], True
         try:
             for move in moves(self._form, position, passes):
                 found.append(move)

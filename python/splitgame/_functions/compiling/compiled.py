@@ -25,9 +25,8 @@ from ..form import (
     Yield,
 )
 from ..probes import probes
-from ..programs import Program
+from ..programs import MovesProgram
 from ..reader import read_heap_moves, read_moves
-from ..reading.outside import Outside
 from ..substitution import Substitution, consequences
 from ..symmetry import is_symmetric
 from ..walking import statements_in, with_moves
@@ -80,7 +79,7 @@ class Compiled:
     def __init__(
         self, function: Callable[..., Any], options: Options, piles: int | None, least: int
     ) -> None:
-        self._outside, self._least, self._heaps = Outside(), least, piles is None
+        self._least, self._heaps = least, piles is None
         self._options = options
         self.form: Form | None = None
         self.refusal: UnreadableError | None = None
@@ -101,9 +100,9 @@ class Compiled:
     def _compiled(self, function: Callable[..., Any], piles: int | None) -> Form:
         least, heaps = self._least, self._heaps
         if piles is None:
-            form = read_heap_moves(function, self._outside)
+            form = read_heap_moves(function)
         elif 0 < piles <= _core.RULE_PILES and least < _LARGEST_LEAST_PILE:
-            form = read_moves(function, piles, least, self._outside)
+            form = read_moves(function, piles, least)
         else:
             raise UnreadableError(
                 f"only games of 1 to {_core.RULE_PILES} piles, from below 2**61, are compiled"
@@ -123,10 +122,6 @@ class Compiled:
         fails = any(isinstance(step, Fail) for step in statements_in(self._proved.body))
         return not fails and is_symmetric(self.form)
 
-    def is_current(self) -> bool:
-        """Whether all that the function took from outside is still as it was."""
-        return self._outside.unchanged()
-
     def trusted_form(self) -> Form:
         """The form, or else UnreadableError."""
         if self.form is None:
@@ -140,14 +135,14 @@ class Compiled:
             return 0
         return _least_moves(self._proved.body, dict(zip(self._piles, position, strict=True)))
 
-    def program_for(self, kind: Kind, symmetric: bool) -> Program:
+    def program_for(self, kind: Kind, symmetric: bool) -> MovesProgram:
         """The quickest program. Sorting costs more than it saves for two piles, or for rays."""
         plain = self.program
         quicker = plain.only_rays or plain.piles < 3 or (plain.factored and kind == "win")
         return self._symmetric if symmetric and kind != "move" and not quicker else plain
 
     @cached_property
-    def _symmetric(self) -> Program:
+    def _symmetric(self) -> MovesProgram:
         """The program for sorted positions; or if that fails its comparison, the plain one."""
         ascending = [at_least(y, x) for x, y in combinations(self._piles, 2)]
         try:

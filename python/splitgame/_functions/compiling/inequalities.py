@@ -100,7 +100,7 @@ class Facts:
 
     def _in_each_case(self, goal: _Sum | None, depth: int) -> bool:
         sums = self.sums
-        if goal is not None and _Search().shows(goal, sums):
+        if goal is not None and _Elimination().shows(goal, sums):
             return True
         suspects = (
             range(len(sums))
@@ -110,7 +110,7 @@ class Facts:
             else ()
         )
         for i in reversed(suspects):
-            if _Search().shows(_sum((sums[i], -1), (ONE, -1)), sums[:i] + sums[i + 1 :]):
+            if _Elimination().shows(_sum((sums[i], -1), (ONE, -1)), sums[:i] + sums[i + 1 :]):
                 return True
         if not (depth and self._choices):
             return False
@@ -118,7 +118,7 @@ class Facts:
         return all(rest.given(way)._in_each_case(goal, depth - 1) for way in self._choices[-1])
 
 
-class _Search:
+class _Elimination:
     def __init__(self) -> None:
         self._effort = _EFFORT
 

@@ -12,13 +12,13 @@ from ... import _core
 from ..algebra import ONE, ZERO, add, const, is_op, scale
 from ..bounds import terms_of
 from ..form import Block, Const, Expr, Fail, For, Gather, If, Op, Statement, Var, Yield
-from ..programs import Line, Program, SharedLoop, Store
+from ..programs import Line, MovesProgram, SharedLoop, Store
 from ..substitution import Substitution
 from ..walking import expressions_in, statements_in
 from .assembler import Assembler, Label
 from .reshaping import SortedYield
 from .safety import Safety, ray_direction
-from .sharing import Call, Shared, as_call
+from .sharing import Shared, SharedCall, as_call
 
 _MOST_FACTORS = 32
 
@@ -65,10 +65,10 @@ class _Writer:
 
     def calls_in(
         self, block: Block, varying: int, every: bool
-    ) -> tuple[list[Call], list[Statement]]:
+    ) -> tuple[list[SharedCall], list[Statement]]:
         """The statements that are worth sharing, joined by their keys; and the rest."""
         fewer_than = 0 if self.heaps else min(varying, self.pile_count)
-        groups: dict[frozenset[Expr], dict[Call, Statement]] = {}
+        groups: dict[frozenset[Expr], dict[SharedCall, Statement]] = {}
         rest = []
         for step in block:
             call = as_call((step,), fewer_than, self.level) if every or _has_loop(step) else None
@@ -76,7 +76,7 @@ class _Writer:
                 groups.setdefault(frozenset(call.arguments), {}).setdefault(call, step)
             else:
                 rest.append(step)
-        calls: list[Call] = []
+        calls: list[SharedCall] = []
         for group in groups.values():
             joined = len(group) > 1 and as_call(tuple(group.values()), fewer_than, self.level)
             calls += [joined] if joined else group
@@ -93,7 +93,7 @@ class _Writer:
         for step in compress(rest, late):
             self.statement(step, varying)
 
-    def call(self, call: Call) -> None:
+    def call(self, call: SharedCall) -> None:
         if call.shared not in self.routines:
             reach = [sum(abs(factor) for _, factor in terms_of(x)[1]) for x in call.arguments]
             self.routines[call.shared] = self.store(SharedLoop(tuple(reach))), Label(), Label()
@@ -187,7 +187,7 @@ def program_of(
     *,
     heaps: bool = False,
     symmetric: bool = False,
-) -> Program:
+) -> MovesProgram:
     """The program of some moves. With `symmetric`, they are sorted and so are the piles."""
     writer, count = _Writer(piles, heaps), len(piles)
     asm, body = writer.asm, proved.body
@@ -195,7 +195,7 @@ def program_of(
     rays = {step: ray_direction(step, piles, least) for step in body} if shrinking else {}
     rest = tuple(step for step in body if not rays.get(step))
     sorts = any(isinstance(step, SortedYield) for step in statements_in(body))
-    calls: list[Call] = []
+    calls: list[SharedCall] = []
     factored = proved.safe and not sorts and count > 1
     if factored:
         calls, others = writer.calls_in(body, count, every=True)
@@ -216,7 +216,7 @@ def program_of(
     asm.mark(writer.end)
     asm.emit("END")
     writer.write_routines()
-    return Program(
+    return MovesProgram(
         array("i", map(whole, asm.code)).tobytes(),
         array("q", map(whole, asm.data)).tobytes(),
         array("q", asm.constants).tobytes(),

@@ -37,7 +37,7 @@ class Shared(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Call:
+class SharedCall:
     """The moves of some shared statements, with these values for their keys."""
 
     shared: Shared
@@ -109,7 +109,7 @@ def _total_key(block: Block, free: frozenset[Var]) -> tuple[Expr, Var, Block] | 
     return None
 
 
-def as_call(block: Block, fewer_than: int, level: int) -> Call | None:
+def as_call(block: Block, fewer_than: int, level: int) -> SharedCall | None:
     """The statements as a call, if they need fewer keys than that. Each level has its own names."""
     if any(isinstance(step, Fail) for step in statements_in(block)):
         return None
@@ -123,4 +123,4 @@ def as_call(block: Block, fewer_than: int, level: int) -> Call | None:
         return None
     names = tuple(_standard("key", 100 * level + i) for i in range(len(keys)))
     body = _renamed(block, dict(zip(keys, names, strict=True)), 100 * level)
-    return Call(Shared(names, body), tuple(arguments))
+    return SharedCall(Shared(names, body), tuple(arguments))

@@ -37,7 +37,6 @@ from .sequences import (
 from .values import (
     Choice,
     Dict,
-    Digits,
     Doubt,
     Each,
     Flag,
@@ -46,6 +45,7 @@ from .values import (
     Known,
     Lazy,
     Nodes,
+    NumberText,
     Real,
     Ref,
     Seq,
@@ -121,10 +121,10 @@ def same(m: Machine, left: Value, right: Value) -> Expr:
             return FALSE
         xs, ys = members(m, x), members(m, y)
         return apply(Op.ALL, *map(partial(same, m), xs, ys)) if len(xs) == len(ys) else FALSE
-    if isinstance(y, Digits):
+    if isinstance(y, NumberText):
         x, y = y, x
     if (
-        isinstance(x, Digits)
+        isinstance(x, NumberText)
         and x.base == 10
         and isinstance(y, Known)
         and _is_simple(y.thing)

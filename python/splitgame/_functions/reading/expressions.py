@@ -9,11 +9,12 @@ from functools import partial
 from ..algebra import add, negate, scale
 from ..form import Apply, Const, Expr, Final
 from ..source import Definition
+from . import outside
 from .comparing import as_set, distinct, hashable, truth
 from .machine import Action, Machine
 from .methods import set_item
 from .operators import binary, compare, item, sliced
-from .outside import MISSING, Outside
+from .outside import MISSING
 from .scopes import Frame
 from .sequences import collect, contents, each, members, number, started
 from .values import NONE, Consumer, Dict, Doubt, Flag, Item, Nodes, Seq, Value
@@ -24,8 +25,8 @@ _DISPLAYS = {ast.Tuple: tuple, ast.List: list, ast.Set: set}
 class Expressions(ABC):
     """Gives the value of an expression, and assigns to a target."""
 
-    def __init__(self, m: Machine, outside: Outside) -> None:
-        self.m, self.outside = m, outside
+    def __init__(self, m: Machine) -> None:
+        self.m = m
 
     @abstractmethod
     def attribute(self, owner: Value, name: str) -> Value:
@@ -62,7 +63,7 @@ class Expressions(ABC):
             case ast.Name():
                 return self._variable(node.id, frame)
             case ast.Constant():
-                return self.outside.value(m, node.value)
+                return outside.value(m, node.value)
             case ast.BinOp():
                 return binary(m, type(node.op), of(node.left), of(node.right))
             case ast.Call():
@@ -108,10 +109,10 @@ class Expressions(ABC):
             if slot not in m.store:
                 m.refuse(f"`{name}` may have no value here; give it one first")
             return m.assigned(m.store[slot])
-        thing = self.outside.variable(frame.function, name)
+        thing = outside.variable(frame.function, name)
         if thing is MISSING:
             m.refuse(f"`{name}` is not defined")
-        return self.outside.value(m, thing)
+        return outside.value(m, thing)
 
     def index(self, node: ast.Subscript, frame: Frame) -> Value | list[Value]:
         """What is between square brackets: an index, or the three parts of a slice."""

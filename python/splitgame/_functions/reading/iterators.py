@@ -13,7 +13,7 @@ from .methods import Method
 from .operators import binary
 from .sequences import (
     SETS,
-    Row,
+    ByPlace,
     constant,
     contents,
     each,
@@ -97,7 +97,7 @@ def _reversed(m: Machine, values: Value, /) -> Value:
         m.refuse("only a tuple, a list or a range is read backwards")
     of = row(m, seq)
     count = of.count or size(m, of)
-    backwards = from_row(m, tuple, Row(count, lambda i: of.at(subtract(count, i, -1))))
+    backwards = from_row(m, tuple, ByPlace(count, lambda i: of.at(subtract(count, i, -1))))
     if isinstance(values, Seq):
         return _over(m, backwards)
 
@@ -144,11 +144,11 @@ def _flatten(m: Machine, iterables: Value, /) -> Value:
 
 def _count(m: Machine, start: Value = ZERO, step: Value = ONE) -> Value:
     first, gap = number(m, start), number(m, step)
-    return _over(m, from_row(m, tuple, Row(None, lambda i: add(first, apply(Op.MUL, gap, i)))))
+    return _over(m, from_row(m, tuple, ByPlace(None, lambda i: add(first, apply(Op.MUL, gap, i)))))
 
 
 def _repeat(m: Machine, one: Value, /, times: Value | None = None) -> Value:
-    return _over(m, from_row(m, tuple, Row(number(m, times) if times else None, lambda _: one)))
+    return _over(m, from_row(m, tuple, ByPlace(number(m, times) if times else None, lambda _: one)))
 
 
 def _islice(m: Machine, values: Value, first: Value, last: Value | None = None, /) -> Value:
@@ -226,7 +226,7 @@ def _selections(gap: int | None, m: Machine, iterable: Value, r: Value = NONE) -
             new = [apply(Op.NONZERO, subtract(place, old)) for old in places if gap is None]
             m.branch(apply(Op.ALL, *new), partial(choose, [*places, place], out))
 
-        each(m, from_row(m, tuple, Row(subtract(total, start), partial(add, start))), include)
+        each(m, from_row(m, tuple, ByPlace(subtract(total, start), partial(add, start))), include)
 
     return m.lazy(partial(choose, []))
 

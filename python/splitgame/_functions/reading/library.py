@@ -17,7 +17,7 @@ from .machine import Machine
 from .methods import Method, copy_of, sorted_by
 from .operators import binary, compare, square_root
 from .sequences import (
-    Row,
+    ByPlace,
     contents,
     contents_at_once,
     each,
@@ -30,11 +30,11 @@ from .sequences import (
 )
 from .values import (
     NONE,
-    Digits,
     Flag,
     Function,
     Known,
     Lazy,
+    NumberText,
     Real,
     Ref,
     Seq,
@@ -51,7 +51,7 @@ def _range(m: Machine, first: Value, last: Value | None = None, by: Value = ONE,
     step = number(m, by)
     m.require(apply(Op.NONZERO, step), "the step of a range is zero")
     count = number(m, m.resolved(range_length(start, stop, step)))
-    return from_row(m, range, Row(count, lambda i: add(start, apply(Op.MUL, step, i))))
+    return from_row(m, range, ByPlace(count, lambda i: add(start, apply(Op.MUL, step, i))))
 
 
 def _converted(kind: type, m: Machine, values: Value = _EMPTY, /) -> Value:
@@ -127,7 +127,7 @@ def _towards_zero(x: Real) -> Expr:
 
 def _int(m: Machine, value: Value = ZERO, /) -> Value:
     text = m.definite(value)
-    if isinstance(text, Digits) and text.base == 10:
+    if isinstance(text, NumberText) and text.base == 10:
         return text.number
     return _rounded(_towards_zero, m, value)
 
@@ -135,7 +135,7 @@ def _int(m: Machine, value: Value = ZERO, /) -> Value:
 def _text(base: int, m: Machine, value: Value, /) -> Value:
     if base == 10 and isinstance(m.definite(value), Flag):
         m.refuse("it makes text of a bool")
-    return Digits(number(m, value), base)
+    return NumberText(number(m, value), base)
 
 
 def _abs(m: Machine, value: Value, /) -> Expr:

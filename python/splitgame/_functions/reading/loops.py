@@ -12,7 +12,6 @@ from .values import (
     Choice,
     Consumer,
     Dict,
-    Digits,
     Doubt,
     Each,
     Flag,
@@ -22,6 +21,7 @@ from .values import (
     Lost,
     Node,
     Nodes,
+    NumberText,
     Real,
     Ref,
     Seq,
@@ -67,8 +67,8 @@ class Rewrite:
                 return merge(self.expr(value.condition), self(value.yes), self(value.no))
             case Real():
                 return Real(self.expr(value.floor), self.expr(value.whole))
-            case Digits():
-                return Digits(self.expr(value.number), value.base)
+            case NumberText():
+                return NumberText(self.expr(value.number), value.base)
             case Dict():
                 return Dict(value.keys, tuple(map(self, value.values)))
             case Lazy() | Function():

@@ -13,12 +13,12 @@ from .sequences import SETS, constant, contents, contents_at_once, fold, members
 from .values import (
     NONE,
     Dict,
-    Digits,
     Doubt,
     Flag,
     Item,
     Known,
     Lazy,
+    NumberText,
     Real,
     Ref,
     Seq,
@@ -48,7 +48,7 @@ def method(m: Machine, owner: Value, name: str) -> Method:
         }
     elif isinstance(owner, Real):
         found = {"is_integer": lambda _: Flag(owner.whole)}
-    elif isinstance(owner, Digits) and owner.base == 2:
+    elif isinstance(owner, NumberText) and owner.base == 2:
         found = {"count": partial(_ones, owner)}
     elif isinstance(owner, Dict):
         pairs = [m.seq(tuple, pair) for pair in zip(owner.keys, owner.values, strict=True)]
@@ -79,7 +79,7 @@ def changeable(m: Machine, owner: Value) -> Ref:
     return owner
 
 
-def _ones(text: Digits, m: Machine, wanted: Value, /) -> Value:
+def _ones(text: NumberText, m: Machine, wanted: Value, /) -> Value:
     if not (isinstance(wanted, Known) and type(wanted.thing) is str and wanted.thing == "1"):
         m.refuse('only "1" is counted in the text of a number; use int.bit_count')
     return apply(Op.BIT_COUNT, text.number)

@@ -22,7 +22,7 @@ from .machine import Machine
 from .sequences import (
     LONGEST,
     SETS,
-    Row,
+    ByPlace,
     as_loop,
     collect,
     constant,
@@ -135,7 +135,7 @@ def combined(m: Machine, op: type, left: Value, right: Value) -> Seq:
         if op is ast.Mult and isinstance(y, Const) and y.value <= LONGEST:
             return replace(x, nodes=x.nodes * y.value)
         if op is ast.Mult and isinstance(y, Expr):
-            times = from_row(m, tuple, Row(y, lambda _: NONE))
+            times = from_row(m, tuple, ByPlace(y, lambda _: NONE))
             copies = collect(m, lambda out: each(m, times, lambda _: each(m, x, out)))
             return replace(copies, kind=x.kind)
     if isinstance(x, Seq) and isinstance(y, Seq) and x.kind in SETS and y.kind in SETS:
@@ -239,4 +239,6 @@ def sliced(m: Machine, values: Value, bounds: list[Value]) -> Value:
     start = clipped(bounds[0], low if step > 0 else high)
     stop = clipped(bounds[1], high if step > 0 else low)
     count = range_length(start, stop, const(step))
-    return m.made(from_row(m, seq.kind, Row(count, lambda i: of.at(add(start, scale(i, step))))))
+    return m.made(
+        from_row(m, seq.kind, ByPlace(count, lambda i: of.at(add(start, scale(i, step)))))
+    )

@@ -9,7 +9,7 @@ from types import FunctionType
 from typing import NamedTuple
 
 from ..form import Place
-from ..source import Definition, Source
+from ..source import Definition, FunctionSource
 from .machine import Machine
 from .values import Consumer, Slot, Value
 
@@ -33,7 +33,7 @@ class Frame:
     names: frozenset[str]
     parent: Frame | None
     function: FunctionType
-    source: Source
+    source: FunctionSource
     consumer: Consumer | None = None  # of what it yields
     loop: LoopLabels = _NO_LOOP  # the innermost
 

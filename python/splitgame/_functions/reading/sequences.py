@@ -27,7 +27,6 @@ from .values import (
     Choice,
     Consumer,
     Dict,
-    Digits,
     Doubt,
     Each,
     Flag,
@@ -35,6 +34,7 @@ from .values import (
     Lazy,
     Lost,
     Nodes,
+    NumberText,
     Ref,
     Seq,
     Value,
@@ -51,7 +51,7 @@ _CHANGES = "a list or set changes while it is looped over; loop over a copy"
 
 
 @dataclass(frozen=True)
-class Row:
+class ByPlace:
     """Members that can be had by their place. A `count` of None is endless; it may be negative."""
 
     count: Expr | None
@@ -76,7 +76,7 @@ def constant(m: Machine, value: Value) -> int:
     return x.value
 
 
-def from_row(m: Machine, kind: type, row: Row) -> Seq:
+def from_row(m: Machine, kind: type, row: ByPlace) -> Seq:
     """The collection of a row's members."""
     if isinstance(row.count, Const) and row.count.value <= SHORT:
         return Seq(kind, m.seq(tuple, [row.at(const(i)) for i in range(row.count.value)]).nodes)
@@ -119,7 +119,7 @@ def contents(m: Machine, value: Value) -> Seq:
 def _listed(m: Machine, seq: Seq) -> Seq:
     """A range that Python may be about to go through."""
     if looped := as_loop(seq):
-        m.note_passes(size(m, Row(looped[0].count, lambda i: i)))
+        m.note_passes(size(m, ByPlace(looped[0].count, lambda i: i)))
     return seq
 
 
@@ -135,7 +135,7 @@ def started(m: Machine, value: Value, tidy: Callable[[Seq], Seq] = lambda seq: s
     if isinstance(value, Choice):
         yes, no = (partial(started, m, side, tidy) for side in (value.yes, value.no))
         return m.branch(value.condition, yes, no)
-    if not isinstance(value, Seq | Ref | Dict | Lazy | Digits):
+    if not isinstance(value, Seq | Ref | Dict | Lazy | NumberText):
         m.refuse(f"it loops over {kind_of(m.definite(value))}; use a range, a tuple or a list")
     if not (isinstance(value, Ref) and m.contents(value.slot).kind is set):
         return tidy(value) if isinstance(value, Seq) else value
@@ -203,11 +203,11 @@ def as_loop(seq: Seq) -> tuple[Loop, Value] | None:
     return None
 
 
-def row(m: Machine, seq: Seq) -> Row:
+def row(m: Machine, seq: Seq) -> ByPlace:
     """A collection by place."""
     if seq.doubt is Doubt.NONE and (looped := as_loop(seq)):
         loop, member = looped
-        return Row(loop.count, lambda i: Rewrite(m, Substitution({loop.index: i}), INF)(member))
+        return ByPlace(loop.count, lambda i: Rewrite(m, Substitution({loop.index: i}), INF)(member))
     listed = members(m, seq)
 
     def at(i: Expr) -> Value:
@@ -220,10 +220,10 @@ def row(m: Machine, seq: Seq) -> Row:
             chosen = merge(equal(i, const(place)), listed[place], chosen)
         return chosen
 
-    return Row(const(len(listed)), at)
+    return ByPlace(const(len(listed)), at)
 
 
-def size(m: Machine, of: Row) -> Expr:
+def size(m: Machine, of: ByPlace) -> Expr:
     """How many members a row has."""
     if of.count is None:
         m.refuse("it needs the end of an endless iterator; use a range")
@@ -254,7 +254,7 @@ def each(m: Machine, value: Value, consume: Consumer) -> None:
         _each_of_list(m, value, consume)
     elif isinstance(value, Dict):
         each(m, contents(m, value), consume)
-    elif isinstance(value, Digits) and value.base == 10:
+    elif isinstance(value, NumberText) and value.base == 10:
         each(m, _characters(m, value.number), consume)
     elif not isinstance(value, Seq):
         m.refuse(f"it loops over {kind_of(m.definite(value))}; use a range, a tuple or a list")
@@ -273,9 +273,9 @@ def _characters(m: Machine, x: Expr) -> Seq:
 
     def digit(place: Expr) -> Value:
         unit = apply(Op.POW, ten, subtract(last, place))
-        return Digits(apply(Op.MOD, apply(Op.FLOORDIV, x, unit), ten), 10)
+        return NumberText(apply(Op.MOD, apply(Op.FLOORDIV, x, unit), ten), 10)
 
-    return from_row(m, tuple, Row(add(last, 1), digit))
+    return from_row(m, tuple, ByPlace(add(last, 1), digit))
 
 
 def _each_of_list(m: Machine, ref: Ref, consume: Consumer) -> None:

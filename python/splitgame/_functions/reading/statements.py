@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 from ..algebra import TRUE, apply
 from ..form import Expr, Op
 from ..source import Definition, source_of
+from . import outside
 from .comparing import hashable, same
 from .expressions import Expressions
 from .library import LIBRARY
@@ -63,7 +64,7 @@ class Statements(Expressions):
             return function.call(args, named)
         if not isinstance(function, Known):
             m.raises(f"it calls {kind_of(function)}")
-        thing, value = function.thing, partial(self.outside.value, m)
+        thing, value = function.thing, partial(outside.value, m)
         if type(thing) in (type, BuiltinFunctionType, FunctionType) and thing in LIBRARY:
             return self._built_in(LIBRARY[thing], args, named)
         if isinstance(thing, FunctionType):
@@ -72,12 +73,11 @@ class Statements(Expressions):
             return self.call(Known(thing.__func__), [value(thing.__self__), *args], named)
         if type(thing) is partial:
             given = {name: value(one) for name, one in thing.keywords.items()}
-            value(thing.keywords)  # so that it is watched
             return self.call(Known(thing.func), [*map(value, thing.args), *args], given | named)
         if isinstance(thing, _CACHED):
             return self._call_cached(thing, args, named)
         own = inspect.getattr_static(type(thing), "__call__", None)
-        bound = self.outside.attribute(thing, "__call__")
+        bound = outside.attribute(thing, "__call__")
         if isinstance(bound, MethodType) and bound.__func__ is own and not isinstance(thing, type):
             return self.call(Known(bound), args, named)
         name = getattr(thing, "__name__", type(thing).__name__)
@@ -105,15 +105,11 @@ class Statements(Expressions):
     def _call_function(
         self, function: FunctionType, args: list[Value], named: dict[str, Value]
     ) -> Value:
-        def part(name: str, empty: object) -> Any:
-            return self.outside.watched(function, name, partial(getattr, function, name)) or empty
-
-        self.m.constants |= dict.fromkeys(self.outside.numbers_in(function))
-        part("__code__", None)
-        source, value = source_of(function), partial(self.outside.value, self.m)
-        value(by_name := part("__kwdefaults__", {}))
+        self.m.constants |= dict.fromkeys(outside.numbers_in(function))
+        source, value = source_of(function), partial(outside.value, self.m)
         defaults = Defaults(
-            [*map(value, part("__defaults__", ()))], {k: value(v) for k, v in by_name.items()}
+            [*map(value, function.__defaults__ or ())],
+            {name: value(one) for name, one in (function.__kwdefaults__ or {}).items()},
         )
         return self._enter(
             source.tree, Frame(0, frozenset(), None, function, source), defaults, args, named
@@ -167,10 +163,10 @@ class Statements(Expressions):
         m, owner = self.m, self.m.definite(owner)
         if not isinstance(owner, Known):
             return Function(partial(self._built_in, method(m, owner, name)))
-        thing = self.outside.attribute(owner.thing, name)
+        thing = outside.attribute(owner.thing, name)
         if thing is MISSING:
             m.refuse(f"`.{name}` is not a plain attribute; put its value in a variable outside")
-        return self.outside.value(m, thing)
+        return outside.value(m, thing)
 
     def _block(self, body: list[ast.stmt], frame: Frame) -> None:
         for done, node in enumerate(body):

@@ -34,7 +34,7 @@ class Real:
 
 
 @dataclass(frozen=True)
-class Digits:
+class NumberText:
     """`str(number)` or `bin(number)`."""
 
     number: Expr
@@ -152,7 +152,7 @@ class Lost:
     unset: bool = False  # a variable with no value, so Python may well raise
 
 
-Value = Expr | Flag | Real | Digits | Known | Seq | Ref | Dict | Lazy | Function | Choice | Lost
+Value = Expr | Flag | Real | NumberText | Known | Seq | Ref | Dict | Lazy | Function | Choice | Lost
 Node = Item | When | Each | Fail
 Nodes = tuple[Node, ...]
 Consumer = Callable[[Value], Value | None]
@@ -236,5 +236,11 @@ def kind_of(value: Value) -> str:
         return "None" if value.thing is None else f"a value of type {name}"
     if isinstance(value, Seq):
         return "a view of a dict" if value.kind is dict else f"a {value.kind.__name__}"
-    names = {Flag: "a bool", Real: "a float", Digits: "text", Ref: "a list or set", Dict: "a dict"}
+    names = {
+        Flag: "a bool",
+        Real: "a float",
+        NumberText: "text",
+        Ref: "a list or set",
+        Dict: "a dict",
+    }
     return (names | {Lazy: "an iterator", Function: "a function"}).get(type(value), "a number")

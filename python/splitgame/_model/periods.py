@@ -98,23 +98,23 @@ class PeriodWatch:
     ) -> None:
         self.found: Periodicity | None = None
         self._what, self._advance, self._prove = what, advance, prove
-        self._looked = 0
+        self.looked = 0  # so many sizes have shown no period
 
     def extend(self, size: int, goes_on: Callable[[int], bool] | None = None) -> int:
         """Solve through `size`, while `goes_on` with so many solved; and say how many those are."""
-        count = self._looked
+        count = self.looked
         with Progress(self._what, size + 1) as progress:
             while not self.found and count <= size and (not goes_on or goes_on(count)):
                 due = next_look(count)
                 self._advance(count := min(due, size + 1))
                 if count == due:
-                    self.found, self._looked = self._prove(due), due
+                    self.found, self.looked = self._prove(due), due
                 progress.update(count)
         return count
 
     def up_to(self, limit: int, goes_on: Callable[[int], bool] | None = None) -> Periodicity | None:
         """The period, exactly if the sizes through `limit` prove it."""
         count = self.extend(limit, goes_on)
-        if not self.found and count > self._looked:
+        if not self.found and count > self.looked:
             self.found = self._prove(count)
         return self.found if self.found and self.found.through <= limit else None

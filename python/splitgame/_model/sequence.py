@@ -208,7 +208,8 @@ class HeapSequence:
             kind = np.promote_types(values.dtype, np.min_scalar_type(part.max()))
             values = values.astype(kind, copy=False)
             values[start : start + len(part)] = part
-        return {"heaps": values} | self.recurrence.state()
+        looked = np.array(0 if self.period else self._watch.looked, np.int64)
+        return {"heaps": values, "looked": looked} | self.recurrence.state()
 
     def restore(self, state: State) -> None:
         """Take the values of a `state`, in a new sequence. A period is proved again when needed."""
@@ -218,3 +219,6 @@ class HeapSequence:
         for start in range(0, len(values), _STRETCH):
             self.recurrence.extend(values[start : start + _STRETCH].astype(np.uint32))
         self.recurrence.restore(state)
+        if "looked" in state:
+            looked = saved_array(state, "looked", np.int64, 0).item()
+            self._watch.looked = max(0, min(looked, len(values)))

@@ -131,6 +131,8 @@ class Theory:
         if isinstance(period := plan.consult("period", limit), Declined):
             return period
         if period is None:
+            if piles > _MOST_PILES and plan.consult("arithmetic_period", limit):
+                return _BY_AUTOMATA  # the values rise for ever, so a larger limit cannot help
             return _BY_AUTOMATA if self.readable(piles) else None
         values = tuple(plan.table("grundy", (range(sum(period)),)).tolist())
         losing = ByValues(piles, Periodicity(*period), values)

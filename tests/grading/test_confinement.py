@@ -39,6 +39,7 @@ for name in sys.argv[1].split():
 calls.load()
 os.execv(sys.executable, [sys.executable, "-m", *sys.argv[2:]])
 """
+TRIAL = confining._trial
 NO_LANDLOCK = "landlock_create_ruleset unshare"
 
 
@@ -213,6 +214,25 @@ def test_even_unconfined_it_runs_from_a_copy_of_only_what_it_needs(course):
     with Work(Path("bo.py"), confinement=confining.Confinement()).submission() as submission:
         assert submission.f()[0] == ["bo.py", "table.json", "tools.py"]
     assert all(Path(name).exists() for name in files)
+
+
+@pytest.mark.parametrize("confinement", ["landlock"], indirect=True)
+def test_a_wide_entry_of_pythonpath_opens_nothing(course, monkeypatch, submit):
+    save({"home/notes.txt": "private"})
+    monkeypatch.setenv("HOME", str(course / "home"))
+    monkeypatch.setenv("PYTHONPATH", f":.:tmp:{course}/home")
+    monkeypatch.setattr(confining, "_trial", TRIAL.__wrapped__)
+    with confining.confined([], required=True) as made:
+        attempt = submit(TRIES, confinement=made).attempt
+        assert attempt(f"open('{course}/home/notes.txt')") == "PermissionError"
+
+
+def test_with_accounts_the_marks_cannot_go_where_anyone_may_look(course, monkeypatch):
+    trial = require("account")
+    monkeypatch.setattr(confining, "_trial", lambda: trial)
+    course.chmod(0o1777)
+    with pytest.raises(ValueError, match="in a folder of its own"):
+        confining.confined([course / "marks.csv"], required=True).__enter__()
 
 
 TESTS = """

@@ -21,7 +21,8 @@ def confine(config: pytest.Config, submission: Path | None, results: Path | None
         unconfined = not submission or config.getoption("splitgame_unconfined", False)
         config.add_cleanup((undo := contextlib.ExitStack()).close)
         try:
-            arrangement = confined(hidden, required=bool(results), unconfined=unconfined)
+            present = filter(Path.exists, hidden)
+            arrangement = confined(present, required=bool(results), unconfined=unconfined)
             config.stash[CONFINEMENT] = undo.enter_context(arrangement)
         except ValueError as error:
             raise pytest.UsageError(f"{error}.") from None

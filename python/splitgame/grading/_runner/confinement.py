@@ -51,7 +51,7 @@ def confined(
         place = "/tmp" if method == "account" else None  # which any account can reach
         scratch = tempfile.TemporaryDirectory("", "splitgame-", place, ignore_cleanup_errors=True)
         folder = Path(undo.enter_context(scratch)).resolve()
-        secrets, readable = resolved(hidden), resolved(python)
+        secrets, readable = resolved(hidden), toolchain.narrow(python)
         if method == "account":
             folder.chmod(0o711)
             kept = [*toolchain.SYSTEM, *readable, *toolchain.folders(), folder]
@@ -82,6 +82,11 @@ def _to_close(secrets: Iterable[Path], kept: list[Path]) -> Iterator[Path]:
     for secret in secrets:
         folder = next(path for path in (secret, *secret.parents) if path.is_dir())
         if folder == folder.parent or folder.stat().st_mode & stat.S_ISVTX or folder in kept:
+            if not secret.exists():
+                raise ValueError(
+                    f"submissions could read {secret}, since {folder} cannot be made private; "
+                    "put it in a folder of its own"
+                )
             yield from filter(Path.is_file, folder.iterdir())  # the rest is other programs'
         else:
             yield from apart_from(folder, kept)

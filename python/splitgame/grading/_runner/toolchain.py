@@ -24,7 +24,7 @@ _PLACES = (
     *("CPLUS_INCLUDE_PATH", "JAVA_HOME", "CLASSPATH", "GOROOT", "RUSTUP_HOME", "DOTNET_ROOT"),
 )
 _SETTINGS = (
-    *("PYTHONPATH", "PYTHONHOME", "PYTHONNOUSERSITE", "LANG", "LC_ALL", "LC_CTYPE", "TZ"),
+    *("PYTHONHOME", "PYTHONNOUSERSITE", "LANG", "LC_ALL", "LC_CTYPE", "TZ"),
     *("SDKROOT", "DEVELOPER_DIR"),  # macOS
     *("SYSTEMROOT", "SYSTEMDRIVE", "WINDIR", "COMSPEC", "PATHEXT", "INCLUDE", "LIB", "LIBPATH"),
     *("PROCESSOR_ARCHITECTURE", "NUMBER_OF_PROCESSORS", "PYENV_VERSION"),
@@ -48,6 +48,10 @@ def environment(variables: Iterable[str] = ()) -> dict[str, str]:
     found = {"PYTHONUSERBASE": site.getuserbase()}
     if (rustup := _home() / ".rustup").is_dir():
         found["RUSTUP_HOME"] = str(rustup)
+    # An empty or a relative entry would stand for wherever the process starts.
+    entries = os.environ.get("PYTHONPATH", "").split(os.pathsep)
+    if whole := [entry for entry in entries if Path(entry).is_absolute()]:
+        found["PYTHONPATH"] = os.pathsep.join(whole)
     names = (*_PLACES, *_SETTINGS, *variables)
     return found | {name: os.environ[name] for name in names if name in os.environ} | _FIXED
 
@@ -56,8 +60,12 @@ def folders() -> tuple[Path, ...]:
     """The folders that the environment names for compilers."""
     values = environment()
     parts = (part for name in _PLACES for part in values.get(name, "").split(os.pathsep))
-    paths = resolved(part.removesuffix("*") for part in parts if Path(part).is_absolute())
-    return tuple(path for path in paths if not _home().is_relative_to(path))
+    return narrow(part.removesuffix("*") for part in parts if Path(part).is_absolute())
+
+
+def narrow(paths: Iterable[str]) -> tuple[Path, ...]:
+    """Some paths, but for any that would lay the whole of the user's home open."""
+    return tuple(path for path in resolved(paths) if not _home().is_relative_to(path))
 
 
 def named_in(commands: Iterable[str]) -> Iterator[str]:

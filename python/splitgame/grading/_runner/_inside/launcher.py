@@ -44,11 +44,11 @@ def enter(words: list[str]) -> None:
 
 
 def _restrictor() -> _Confiner:
-    if sys.platform != "linux":
-        raise NotImplementedError("only Linux confines")
-    from .restrict import Restrictor
+    if sys.platform == "linux":
+        from .restrict import Restrictor
 
-    return Restrictor()
+        return Restrictor()
+    raise NotImplementedError("only Linux confines")
 
 
 if sys.platform == "win32":

@@ -12,10 +12,10 @@ from pathlib import Path
 
 import landlockpy as landlock  # type: ignore[import-not-found, unused-ignore]
 
+from . import syscalls
 from .messages import Rights
 from .origin import OPEN_FOLDERS
 from .places import is_open_to_all
-from .syscalls import filter_calls
 
 assert sys.platform == "linux"
 
@@ -42,7 +42,7 @@ class Restrictor:
         self._has_mounts = _succeeds(_try_mounts)
         if self._has_mounts:
             _own_mounts()
-        filter_calls()
+        syscalls.filter_calls()
         os.umask(0o077)
         self._prepared: Rights | None = None
         self._ruleset: landlock.Ruleset | None = None

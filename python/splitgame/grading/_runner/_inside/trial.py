@@ -24,7 +24,7 @@ def main() -> None:
     try:
         method = _method()
     except (OSError, RuntimeError, ImportError) as error:
-        reason = str(error)
+        reason = f"a trial of it met {error}" if getattr(error, "errno", 0) else str(error)
     print(json.dumps({"method": method, "reason": reason, "python": python}))
 
 

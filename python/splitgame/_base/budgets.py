@@ -14,8 +14,10 @@ SECOND = 10**9
 CALL_OF_THE_CORE = 5_000
 # A move that a user's function hands straight to the core; and one that Python checks or sorts.
 PLAIN_MOVE, CHECKED_MOVE = 300, 3_000
-# A line of a user's function, while its lines are counted.
-COUNTED_LINE = 150
+# A pile past 63 bits, when the search first meets it.
+LARGE_PILE = 10_000
+# While a call of a user's function is watched: a line; a move; and the call itself.
+WATCHED_LINE, WATCHED_MOVE, WATCHED_CALL = 150, 3_000, 15_000
 # A heap that is given its element of a quotient, and each of its moves that the core lists.
 QUOTIENT_HEAP, QUOTIENT_MOVE = 20_000, 4
 # An operation on automata, in Python; a transition that Python builds; reading a formula.
@@ -26,7 +28,7 @@ AUTOMATON_OPERATION, TRANSITION, READING_A_FORMULA = 15_000, 500, 10**7
 
 def large_search() -> int:
     """The steps of a search that may pass `max_positions`: a few seconds, or more if that is."""
-    return 300 * max(settings.max_positions, 10**7)
+    return 200 * max(settings.max_positions, 10**7)
 
 
 def search_before_a_rule(keeps_the_quickest_move: bool) -> int:
@@ -37,6 +39,8 @@ def search_before_a_rule(keeps_the_quickest_move: bool) -> int:
     return (100 if keeps_the_quickest_move else 10) * settings.max_positions
 
 
+# A line of play by a rule's moves, which are slow to find and may take a token at a time.
+LINE_BY_A_RULE = SECOND
 # In misère play the search goes first for so long, since it soon answers any small position.
 SEARCH_BEFORE_A_QUOTIENT = SECOND // 20
 # Where its size cannot be bounded from below, it is not tried on more tokens than this.
@@ -56,6 +60,11 @@ FIRST_CALLS, ALWAYS_WATCHED_PILE = 16, 2**26
 def lines_without_a_move(pile: int) -> int:
     """The lines that a watched call may run. Past 64 bits they are slower, and hold more memory."""
     return max(settings.max_positions, 10**6) * (16 if pile < 2**64 else 1) // 4
+
+
+def moves_of_a_large_pile() -> int:
+    """The moves that a call may give where it is always watched, since each is then slow."""
+    return max(settings.max_positions, 10**6) // 10
 
 
 # Listing moves is quicker than asking automata about one, for piles below this.

@@ -1,5 +1,6 @@
 """Calling a user's function, so that one which loops and gives no move is stopped."""
 
+import itertools
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
@@ -17,6 +18,7 @@ from .version import is_installed
 _Result = TypeVar("_Result")
 
 _LINES_AT_A_TIME = 256
+_PRODUCTIVE = 256  # moves, after which a call with small piles is left to run
 _END = object()
 
 
@@ -25,11 +27,11 @@ class _Stop(BaseException):
 
 
 class LineCount:
-    """Runs users' code, and charges for its lines. Past `most` in one call, that is refused."""
+    """Runs users' code, and charges for its lines. Too many with no result are refused."""
 
-    def __init__(self, who: str, position: Position, most: int | None = None) -> None:
+    def __init__(self, who: str, position: Position) -> None:
         self._who, self._position = who, position
-        self._most = most or budgets.lines_without_a_move(max(position, default=0))
+        self._most = budgets.lines_without_a_move(max(position, default=0))
         self._lines = self._due = 0
         self._error: Exception | None = None
 
@@ -57,7 +59,7 @@ class LineCount:
         self._lines += 1
         if not self._lines % _LINES_AT_A_TIME:
             try:
-                spend(budgets.COUNTED_LINE * _LINES_AT_A_TIME)
+                spend(budgets.WATCHED_LINE * _LINES_AT_A_TIME)
                 if self._lines > self._due:
                     raise LimitError(
                         f"at {show(self._position)} {self._who} ran {self._most:,} lines with no "
@@ -102,8 +104,18 @@ class Calls:
     def _watched(
         self, lines: LineCount, moves: Iterator[object], piles: Position
     ) -> Iterator[object]:
-        step = partial(next, moves, _END)
-        while (move := lines.run(step)) is not _END:
+        step, largest = partial(next, moves, _END), max(piles, default=0)
+        for count in itertools.count():
+            spend(budgets.WATCHED_MOVE if count else budgets.WATCHED_CALL)
+            if (move := lines.run(step)) is _END:
+                break
             yield move
-        afforded = min(2 * max(piles, default=0) + 1, budgets.ALWAYS_WATCHED_PILE)
+            if count > _PRODUCTIVE and largest < budgets.ALWAYS_WATCHED_PILE:
+                yield from moves
+            elif count > budgets.moves_of_a_large_pile():
+                raise LimitError(
+                    f"from {show(piles)} the moves function gives more than {count - 1:,} moves, "
+                    "and is stopped; allow more with splitgame.configure(max_positions=...)"
+                )
+        afforded = min(2 * largest + 1, budgets.ALWAYS_WATCHED_PILE)
         self._unwatched_below = max(self._unwatched_below, afforded)

@@ -28,7 +28,7 @@ def members(numeration: Numeration, proper: Automaton, tracks: range) -> Iterato
     is_dead = loops.all(axis=1) & ~accepts
     # A member is whole once only zeros can follow. No longer word passes a state twice.
     is_whole = accepts & loops[:, 0]
-    require_positions("the list of moves", int(0.999 * count(table, len(targets))))
+    require_positions("the list of moves", min(int(0.999 * count(table, len(targets))), 10**12))
     onward = [
         [(letter, int(row[letter])) for letter in np.flatnonzero(~is_dead[row]).tolist()]
         for row in targets

@@ -117,7 +117,11 @@ class Plan:
             return answer(position, *details)
         found = within(budgets.large_search(), partial(answer, position, *details))
         if found is Steps.SPENT:
-            raise out_of_time(f"the search for {show(position)}")
+            raise LimitError(
+                f"the search for {show(position)} may need more positions than the limit of "
+                f"{settings.max_positions:,}, and was not done in a few seconds; ask for a table, "
+                "or allow more of both with splitgame.configure(max_positions=...)"
+            )
         return found
 
     def _unless_managed(self, shortcut: Method, later: Any, name: str, position: Position) -> Any:
@@ -184,12 +188,3 @@ class Plan:
 
     def _derived_table(self, _: Position, kind: Kind, axes: Axes) -> NDArray[Any]:
         return listing.tabulate(partial(self.ask, _CELLS[kind]), kind, axes)
-
-
-def out_of_time(what: str) -> LimitError:
-    """The error for work that has had its few seconds."""
-    return LimitError(
-        f"{what} may need more positions than the limit of {settings.max_positions:,}, and was not "
-        "done in a few seconds; ask for a table, or give it more of both with "
-        "splitgame.configure(max_positions=...)"
-    )

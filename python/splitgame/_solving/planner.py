@@ -9,12 +9,14 @@ from typing import Any, TypeAlias, TypeVar
 
 from .._base import budgets, listing
 from .._base.arguments import Position
+from .._base.errors import LimitError
 from .._base.settings import require_positions
+from .._base.text import show
 from .._base.work import State, Steps, within
 from .._functions.version import Version
 from .._model.method import Method
 from .._model.ruleset import Ruleset
-from .plan import Plan, out_of_time
+from .plan import Plan
 from .proved import ProvedRule
 from .theory import Theory
 
@@ -55,10 +57,12 @@ class Work:
         plan.ask("move", position)
         if plan.last_shortcut is not self._rule:
             return listing.follow(partial(self.without_rule.ask, "move"), position)
-        # A rule's moves are slow to find, and it may take a token at a time.
         follow = partial(listing.follow, partial(plan.ask, "move"), position)
-        if (line := within(budgets.large_search(), follow)) is Steps.SPENT:
-            raise out_of_time("the line of play")
+        if (line := within(budgets.LINE_BY_A_RULE, follow)) is Steps.SPENT:
+            raise LimitError(
+                f"the line of play from {show(position)} is past the search, and the proved rule's "
+                "moves did not end it in a few seconds; call best_move for one move at a time"
+            )
         return line
 
 

@@ -101,7 +101,7 @@ class Search:
     def _encoded(self, position: tuple[int, ...]) -> tuple[int, ...]:
         for pile in position:
             if pile >= _SMALL and pile not in self._codes:
-                spend(budgets.CHECKED_MOVE + pile.bit_length())
+                spend(budgets.LARGE_PILE + pile.bit_length())
                 self._large_bytes += sys.getsizeof(pile) + _BYTES_A_CODE
                 if self._large_bytes > settings.max_bytes // 2:
                     raise _NoRoomError

@@ -1,16 +1,20 @@
 """A rule about who wins: one that is proved, or one that only fits a table."""
 
 import math
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from .._base.arguments import Piles, Position
 from .._base.marks import gives_answers
 from .._base.text import counted, show
+from .._functions.form import Form, UnreadableError
 from .._model.about import About, about
 from .._model.periods import Periodicity
 from .._proofs.discovery import meaning_of
 from .._proofs.patterns import Pattern
 from .._proofs.phrases import Phrase, as_lambda
+from .._proofs.written.plain import form_from_plain, form_to_plain
 from .prose import Prose
 from .rule_kinds import ByAutomaton, BySizes, Losing, from_plain, stated
 
@@ -45,7 +49,7 @@ class Rule(Prose):
     """
 
     __module__ = "splitgame"
-    __slots__ = ("_about", "_argument", "_losing")
+    __slots__ = ("_about", "_argument", "_losing", "_moves")
 
     def __init__(
         self,
@@ -60,6 +64,7 @@ class Rule(Prose):
         # are, unless all are below `ends_won`. `argument` replaces the account of the proof.
         self._about, shape = game, game.shape
         self._losing: Losing = BySizes(shape.piles or 1, shape.min_pile, proof, losing, ends_won)
+        self._moves: Callable[[], Form | None] | None = None  # see `with_moves`
         self._argument = argument or (
             f"Proved for every size: a period of {proof.period:,} from {proof.preperiod:,} on "
             f"holds through {proof.through:,}, and the periodicity theorem carries it on for ever."
@@ -92,8 +97,10 @@ class Rule(Prose):
         return _checked(self._about, self._losing.piles, piles) not in self._losing
 
     def __getstate__(self) -> dict[str, Any]:
-        return {
-            "version": 2,
+        form = self._moves and self._moves()
+        moves = {"form": form and form_to_plain(form)} if self._moves else {}
+        return moves | {
+            "version": 3,
             "about": self._about.to_plain(),
             "losing": self._losing.to_plain(),
             "argument": self._argument,
@@ -107,6 +114,7 @@ class Rule(Prose):
         else:
             self._about, self._argument = About.from_plain(state["about"]), state["argument"]
             self._losing = from_plain(state["losing"])
+            self._moves = partial(_stored, state["form"]) if "form" in state else None
 
     def _lines(self) -> list[str]:
         statement = self._losing.statement(self._about.shape.noun)
@@ -120,7 +128,25 @@ def proved_rule(game: About, losing: Losing, argument: str) -> Rule:
     """A rule of any kind, with the account of its proof."""
     rule = object.__new__(Rule)
     rule._about, rule._losing, rule._argument = game, losing, argument
+    rule._moves = None
     return rule
+
+
+def with_moves(rule: Rule, form: Callable[[], Form]) -> Rule:
+    """The rule, which can now write out its proof. `form` must always give the same."""
+
+    def moves() -> Form | None:
+        try:
+            return form()
+        except UnreadableError:  # such as heaps that break up, whose proof is by a period
+            return None
+
+    rule._moves = moves
+    return rule
+
+
+def _stored(plain: dict[str, Any] | None) -> Form | None:
+    return form_from_plain(plain) if plain else None
 
 
 class Guess(Prose):

@@ -22,7 +22,7 @@ from .._proofs.patterns import Pattern
 from .._proofs.phrases import pile_names
 from .._proofs.proof import Prover
 from .._proofs.reach import outgrows
-from .._results.rule import Rule, proved_rule
+from .._results.rule import Rule, proved_rule, with_moves
 from .._results.rule_kinds import ByAutomaton
 from .plan import Plan
 
@@ -116,5 +116,7 @@ class Theorem:
             least = self.prover.min_pile
             said = cycle_for(self.finding, least), formula_for(self.finding, least)
             losing, about = ByAutomaton(self.finding.pattern, *said), self._plan.ruleset.about()
-            self._rule = proved_rule(about, losing, f"Proved for every size: {self.argument()}")
+            rule = proved_rule(about, losing, f"Proved for every size: {self.argument()}")
+            form = self.form  # so that the rule does not keep the plan
+            self._rule = with_moves(rule, lambda: form)
         return self._rule

@@ -28,7 +28,7 @@ from .._proofs.numerations import Numeration
 from .._proofs.patterns import Pattern
 from .._proofs.trials import trials
 from .._results.check import truth_at
-from .._results.rule import Guess, Rule, losing_of, proved_rule
+from .._results.rule import Guess, Rule, losing_of, proved_rule, with_moves
 from .._results.rule_kinds import ByValues
 from .._results.table import Table
 from .._results.verdict import Verdict, proved, refuted
@@ -116,7 +116,8 @@ class Theory:
         """A proved rule: by a periodicity theorem if one covers the game, or else by automata."""
         piles = self._piles(piles, 1 if isinstance(self.ruleset, HeapRules) else None)
         if not isinstance(rule := self._by_periods(limit, piles), Declined):
-            return rule
+            # Only built-in games have such theorems, and their rulesets never change.
+            return rule and with_moves(rule, partial(self.ruleset.form, piles))
         with self._proving("Try guess_rule, which fits a table, or test a guess with check_rule"):
             self.theorem(piles).find(limit)
             return self.theorem(piles).rule()

@@ -59,7 +59,7 @@ FIRST_CALLS, ALWAYS_WATCHED_PILE = 16, 2**26
 
 def lines_without_a_move(pile: int) -> int:
     """The lines that a watched call may run. Past 64 bits they are slower, and hold more memory."""
-    return max(settings.max_positions, 10**6) * (16 if pile < 2**64 else 1) // 4
+    return max(settings.max_positions, 10**6) * (6 if pile < 2**64 else 1) // 4
 
 
 def moves_of_a_large_pile() -> int:

@@ -178,6 +178,39 @@ static PyObject *rules_list(PyObject *module, PyObject *args)
     return Py_BuildValue("iN", status, tuple_of(moves, count));
 }
 
+/* The position that is found wrong, or None. `where` is one position, or else a seed. */
+static PyObject *rules_audit(PyObject *module, PyObject *args)
+{
+    (void)module;
+    sg_audit audit = {NULL, NULL, NULL};
+    PyObject *table = NULL, *where = NULL;
+    held_grid held;
+    sg_slice slice;
+    int64_t piles[SG_RULE_PILES] = {0};
+    uint64_t seed = 0;
+    if (!PyArg_ParseTuple(args, "O&O&OOO&", to_rules, &audit.solver, to_rules, &audit.lister,
+                          &table, &where, to_slice, &slice))
+        return NULL;
+    size_t count = sg_rules_piles(audit.solver);
+    bool scattered = PyLong_Check(where), wrong = false;
+    if (!require(sg_rules_kind(audit.lister) == SG_LISTING && sg_rules_piles(audit.lister) == count,
+                 "a solver that lists") ||
+        !(scattered ? to_u64(where, &seed) : to_piles(where, audit.solver, piles)) ||
+        (table != Py_None && !to_grid(table, &held)))
+        return NULL;
+    audit.table = table == Py_None ? NULL : &held.grid;
+    bool fits = !audit.table || ((int)held.grid.kind == sg_rules_kind(audit.solver) &&
+                                 held.grid.axis_count == count);
+    if (fits)
+        WITHOUT_GIL(wrong = scattered ? sg_rules_find_wrong(&audit, seed, piles, &slice)
+                                      : sg_rules_audit(&audit, piles, &slice) == SG_WRONG);
+    if (audit.table)
+        PyBuffer_Release(&held.array);
+    if (!require(fits, "a table of the solver's kind"))
+        return NULL;
+    return wrong ? tuple_of(piles, count) : Py_NewRef(Py_None);
+}
+
 static PyObject *rules_status(PyObject *module, PyObject *args)
 {
     (void)module;
@@ -237,6 +270,7 @@ static PyMethodDef methods[] = {
     {"rules_heaps", rules_heaps, METH_VARARGS, NULL},
     {"rules_add_heaps", rules_add_heaps, METH_VARARGS, NULL},
     {"rules_list", rules_list, METH_VARARGS, NULL},
+    {"rules_audit", rules_audit, METH_VARARGS, NULL},
     {"rules_status", rules_status, METH_VARARGS, NULL},
     {"rules_path_at", rules_path_at, METH_VARARGS, NULL},
     {"rules_copy_work", rules_copy_work, METH_VARARGS, NULL},

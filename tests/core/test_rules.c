@@ -185,6 +185,33 @@ static sg_status solve_with_loop(int64_t pile, int64_t steps)
     return status;
 }
 
+/* An audit passes a right table, and finds any one cell that is changed. */
+static void check_the_audit(task t)
+{
+    static uint32_t out[SIDE * SIDE];
+    sg_rules *solver = create(&t, NULL), *lister = create(&(task){t.game, SG_LISTING, 0}, NULL);
+    sg_grid grid = {(sg_cell_kind)t.kind, 2, 1, {{0, 1, SIDE}, {0, 1, SIDE}}, out};
+    const sg_slice plenty = {INT64_MAX, UINT64_MAX, UINT64_MAX, 1, SG_PORTABLE};
+    sg_slice slice = plenty;
+    int64_t piles[SG_RULE_PILES] = {0};
+    sg_audit audit = {solver, lister, &grid}, with_no_table = {solver, lister, NULL};
+    CHECK(sg_rules_fill(solver, &grid, &cursor, &slice) == SG_DONE);
+    CHECK(!sg_rules_find_wrong(&audit, next_random(), piles, &slice));
+    CHECK(!sg_rules_find_wrong(&with_no_table, next_random(), piles, &slice));
+    for (int i = 0; i < 20; i++) {
+        size_t cell = (size_t)(next_random() % ((size_t)SIDE * SIDE));
+        int64_t at[] = {(int64_t)cell / SIDE, (int64_t)cell % SIDE};
+        uint8_t *byte = (uint8_t *)out + cell * (t.kind == SG_CELL_WINS ? 1 : sizeof *out);
+        CHECK(sg_rules_audit(&audit, at, &slice) == SG_RIGHT);
+        *byte ^= 1;
+        CHECK(sg_rules_audit(&audit, at, &slice) == SG_WRONG);
+        CHECK(i || sg_rules_find_wrong(&audit, next_random(), piles, &slice));
+        *byte ^= 1;
+    }
+    sg_rules_free(solver);
+    sg_rules_free(lister);
+}
+
 void test_rules(void)
 {
     for (int64_t steps = 1; steps < 10000000; steps *= 1000) {
@@ -200,6 +227,9 @@ void test_rules(void)
                                  {SPLIT, SG_CELL_VALUE, SIDE - 3},
                                  {SPLIT_SORTED, SG_CELL_REMOTENESS, SIDE},
                                  {LASKER, SG_CELL_VALUE, 0}};
+    for (size_t i = 0; i < COUNT(tasks); i++)
+        if (tasks[i].game != LASKER && tasks[i].game != NIM_BY_RAYS)
+            check_the_audit(tasks[i]);
     for (size_t i = 0; i < COUNT(tasks); i++)
         check_scenario((scenario){"compiled rules", &tasks[i], create, advance, destroy, expected});
 }

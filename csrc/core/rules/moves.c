@@ -5,6 +5,10 @@ enum { SHORTEST_LINE = 6, SHORTEST_MARKED = 64 };
 
 sg_status sg_rules_list_number(sg_rules *s, int64_t number, sg_slice *slice)
 {
+    if (s->take_number) {
+        s->take_number(s->taker, number);
+        return SG_DONE;
+    }
     if (s->listed_count >= slice->max_positions)
         return SG_TOO_MANY;
     SG_TRY(sg_rows_extend(&s->listed, &s->memory, s->listed_count + 1, slice));
@@ -19,7 +23,8 @@ static bool is_pile(const sg_rules *s, int64_t pile)
 
 static sg_status list_move(sg_rules *s, const int64_t *piles, size_t parts, sg_slice *slice)
 {
-    SG_TRY(sg_rows_extend(&s->listed, &s->memory, s->listed_count + parts + 1, slice));
+    if (!s->take_number)
+        SG_TRY(sg_rows_extend(&s->listed, &s->memory, s->listed_count + parts + 1, slice));
     for (size_t i = 0; i < parts; i++)
         SG_TRY(is_pile(s, piles[i]) ? sg_rules_list_number(s, piles[i], slice) : moves_unknown(s));
     return sg_rules_list_number(s, -1, slice);

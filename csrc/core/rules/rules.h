@@ -111,6 +111,21 @@ typedef struct {
 sg_rules_report sg_rules_status(const sg_rules *rules);
 const int64_t *sg_rules_path_at(const sg_rules *rules, size_t index);
 
+/* An audit takes the answers in `table`, which may be NULL, or else those that `solver` holds. It
+   takes the moves from `lister`, which has the same game and is for SG_LISTING. It is not resumed:
+   what the slice does not pay for is left unchecked. */
+typedef struct {
+    sg_rules *solver, *lister;
+    const sg_grid *table;
+} sg_audit;
+
+typedef enum { SG_UNCHECKED, SG_RIGHT, SG_WRONG } sg_finding;
+
+/* Whether one position's answer follows from those of its moves. */
+sg_finding sg_rules_audit(const sg_audit *audit, const int64_t *piles, sg_slice *slice);
+/* Audits scattered positions, or all if the slice allows, up to a wrong one: that is in `piles`. */
+bool sg_rules_find_wrong(const sg_audit *audit, uint64_t seed, int64_t *piles, sg_slice *slice);
+
 /* Saved work: for each cell of the box, and then for each position outside it after its piles,
    the answer plus 2, or 0 if there is none yet. Both go on from `*cursor`. */
 size_t sg_rules_box_cells(const sg_rules *rules);

@@ -76,6 +76,8 @@ struct sg_rules {
     bool marked;
     sg_rows listed;
     size_t listed_count;
+    void (*take_number)(void *taker, int64_t number); /* or NULL, to keep them in `listed` */
+    void *taker;
 
     uint64_t most_outside;
     sg_rules_report report;

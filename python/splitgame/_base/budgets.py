@@ -73,7 +73,7 @@ LISTABLE_PILE = 2**9
 # ---- The audit of a compiled program ----
 
 # Its share of the time that solving took, and the seconds that even the least work earns.
-AUDIT_SHARE, FIRST_AUDIT = 0.04, 0.0005
+AUDIT_SHARE, FIRST_AUDIT = 0.04, 0.0002
 
 # ---- Sequences ----
 

@@ -1,49 +1,49 @@
-"""Checks cells of a compiled result against the cells of the moves that the function gives.
+"""Checks a compiled result after it is solved, whichever fast path made it.
 
-Whichever fast path made a cell, it must obey the recurrence. Only the time taken depends on the
-clock, and so which cells are checked.
+The core lists a cell's moves one by one, and checks the cell against theirs. At fewer cells, that
+list is compared with the function's own. Which cells are checked depends on the clock.
 """
 
-import math
 import random
 import time
-from collections.abc import Callable, Iterable, Iterator
-from typing import NamedTuple
+from collections.abc import Iterator
+from typing import Any, NamedTuple
 
+from .. import _core
 from .._base import budgets
-from .._base.arguments import Axes, Kind, Position
+from .._base.arguments import Axes, Position
+from .._base.settings import settings
 from .._base.text import show
-from .compiling.comparison import MismatchError
+from .._base.work import Slice
+from .compiling.comparison import MismatchError, Options, as_set
+from .compiling.compiled import Compiled
 from .cost import passes_at
-from .form import Form
+from .programs import Lister
 
-_SECONDS_A_PASS = 10**-6
-_LEAST_SECONDS = 10**-4  # that are worth starting on
-_MOST_PASSED_OVER = 24  # cells in a row that cost too much
+_SECONDS_A_PASS = 2e-6  # of the function, with the checking of its move
+_LEAST_SECONDS = 1e-4  # that are worth starting on
+_FUNCTIONS_SHARE = 0.3  # of the audit's time
+_LEAST_SECONDS_AT_PROBES = 0.05
+_MOST_CALLS = 50
+_MOST_NUMBERS_A_PASS = 2 * _core.RULE_PILES
 
 
 class SolvedCells(NamedTuple):
-    """What was solved. A number is 1 or 0 for wins; for moves it is the remoteness."""
+    """What was solved: a table that the core has filled, or else all that its solver holds."""
 
     axes: Axes
-    cell: Callable[[Position], int | None]  # None if it is not at hand
-    after: Callable[[Position], int | None]  # the number of what a move leaves
-    chosen: Callable[[Position], Position | None] | None = None  # in a table of moves
+    solver: Any
+    table: Any = None
 
 
 class Audit:
-    """Audits one kind of answer of one program, for a few percent of the time that solving took."""
+    """Audits one solver of a program, for a few percent of the time that solving took."""
 
-    def __init__(
-        self,
-        form: Form,
-        probes: Iterable[Position],
-        options: Callable[[Position], Iterable[Position]],
-        kind: Kind,
-        misere: bool,
-    ) -> None:
-        self._form, self._options, self._kind, self._misere = form, options, kind, misere
-        self._waiting = list(probes)  # until a result reaches them
+    def __init__(self, compiled: Compiled, options: Options) -> None:
+        self._form, self._program = compiled.trusted_form(), compiled.program
+        self._options, self._lister = options, Lister(compiled.program)
+        self._waiting = list(compiled.probes)  # until a result reaches them
+        self._uncompared = set(compiled.uncompared)
         self._seconds = budgets.FIRST_AUDIT
         self._random = random.Random(0)
 
@@ -54,59 +54,55 @@ class Audit:
 
     def check(self, result: SolvedCells) -> None:
         """Raise MismatchError if a cell is found to be wrong."""
-        start, earned = time.perf_counter(), self._seconds
+        earned, self._seconds = self._seconds, 0
         # A branch that nothing has tried yet may take as long as the solving did.
+        end = time.perf_counter() + max(earned / budgets.AUDIT_SHARE, _LEAST_SECONDS_AT_PROBES)
         for position in [p for p in self._waiting if all(map(range.__contains__, result.axes, p))]:
-            left = earned / budgets.AUDIT_SHARE - (time.perf_counter() - start)
-            if self._checked(result, position, left):
+            self._check_cells(result, position, earned / 8)
+            left = end - time.perf_counter()
+            if position not in self._uncompared or self._compared(position, left):
                 self._waiting.remove(position)
-        passed_over = 0
+        if result.table is None or result.table.out.size <= len(result.axes):
+            # One position was asked for, and it rests on all that the solver holds.
+            self._check_cells(result, tuple(axis[-1] for axis in result.axes), earned / 2)
+            result = result._replace(table=None)
+        self._check_cells(result, self._random.getrandbits(62), earned * (1 - _FUNCTIONS_SHARE))
+        end = time.perf_counter() + earned * _FUNCTIONS_SHARE
         for position in self._cells(result.axes):
-            left = earned - (time.perf_counter() - start)
-            if left <= 0 or passed_over > _MOST_PASSED_OVER:
+            if (left := end - time.perf_counter()) < _LEAST_SECONDS:
                 break
-            passed_over = 0 if self._checked(result, position, left / 2) else passed_over + 1
-        self._seconds = min(0, earned - (time.perf_counter() - start))
+            if self._compared(position, left):
+                self._check_cells(result, position, left)
 
     def _cells(self, axes: Axes) -> Iterator[Position]:
-        """The last cell, then as many as there are. Small ones cost less, and come oftener."""
+        """The last cell, then others. Small ones cost less, and come oftener."""
         yield tuple(axis[-1] for axis in axes)
         chance = self._random.random
-        for _ in range(min(math.prod(map(len, axes)), 2**40) - 1):
+        for _ in range(_MOST_CALLS):
             scale = chance() ** 2
             yield tuple(axis[int((len(axis) - 1) * scale * chance() + chance())] for axis in axes)
 
-    def _checked(self, result: SolvedCells, position: Position, seconds: float) -> bool:
+    def _check_cells(self, result: SolvedCells, where: Position | int, seconds: float) -> None:
+        """Check one cell; or from a seed, as many as there is time for."""
+        steps = int(min(seconds, 1) * budgets.SECOND)
+        work = Slice(steps, settings.max_bytes, steps, 1, 0)
+        if wrong := _core.rules_audit(
+            result.solver, self._lister.solver, result.table, where, work
+        ):
+            raise MismatchError(f"its compiled result at {show(wrong)} does not fit its moves")
+
+    def _compared(self, position: Position, seconds: float) -> bool:
+        """Whether there was time to compare the program's moves with the function's."""
         most = int(seconds / _SECONDS_A_PASS)
         if most <= 0 or passes_at(self._form, position, most) is None:
             return False
-        if (own := result.cell(position)) is None:
+        ours = self._lister.moves(position, _MOST_NUMBERS_A_PASS * most, 1000 * most).moves
+        if ours is None:
             return False
         try:
-            moves = list(self._options(position))
+            theirs = list(self._options(position))
         except Exception as error:
             raise MismatchError(f"at {show(position)} the function raises {error!r}") from None
-        numbers = list(map(result.after, moves))
-        right = self._follows(own, set(numbers))
-        if right and result.chosen:
-            move = result.chosen(position)
-            right = numbers[moves.index(move)] in (None, own - 1) if move in moves else not moves
-            right = right and (move is None) == (not moves)
-        if not right:
-            raise MismatchError(f"its compiled result at {show(position)} does not fit its moves")
+        if as_set(self._program, theirs) != as_set(self._program, ours):
+            raise MismatchError(f"at {show(position)} the moves as compiled are not the function's")
         return True
-
-    def _follows(self, own: int, after: set[int | None]) -> bool:
-        """Whether a cell can follow from those of its moves, of which some may be unknown."""
-        known, is_open = {number for number in after if number is not None}, None in after
-        if not after:
-            return own == (self._misere if self._kind in ("win", "grundy") else 0)
-        if self._kind in ("win", "grundy"):
-            reached = is_open or (own <= len(known) and known.issuperset(range(own)))
-            return reached and (own not in known or (self._kind == "win" and own == 1))
-        lost = [number for number in known if number % 2 == self._misere]
-        if own % 2 == self._misere:
-            fits = not lost and max(known, default=-1) < own
-        else:
-            fits = min(lost, default=own) >= own - 1
-        return own > 0 and fits and (is_open or own - 1 in known)

@@ -118,12 +118,14 @@ class Lister:
     """Lists the moves that a program makes from small positions."""
 
     def __init__(self, program: MovesProgram) -> None:
-        self._solver = new_solver(program, _core.LISTING, False, (0,) * program.piles)
+        self.solver = new_solver(program, _core.LISTING, False, (0,) * program.piles)
 
-    def moves(self, position: Position, most_numbers: int) -> ListedMoves:
+    def moves(
+        self, position: Position, most_numbers: int, steps: int = _LISTING_STEPS
+    ) -> ListedMoves:
         """The moves, unless they have more than so many numbers in all."""
-        work = Slice(_LISTING_STEPS, 2**30, most_numbers, 1, 0)
-        status, numbers = _core.rules_list(self._solver, position, work)
+        work = Slice(max(steps, _LISTING_STEPS), 2**30, most_numbers, 1, 0)
+        status, numbers = _core.rules_list(self.solver, position, work)
         if status != _core.DONE:
             return ListedMoves(None, status == _core.STOPPED)
         moves, start = [], 0

@@ -14,12 +14,11 @@ from ..._base.settings import require_bytes, settings
 from ..._base.text import show
 from ..._base.work import CycleFoundError, Slice, State, Task, run, saved_array
 from ..._functions.programs import Box, MovesProgram, SharedLoop, new_solver
-from ..._solving.tables import new_grid
+from ..._solving.tables import Grid, new_grid
 
 LARGEST_PILE = 2**62
 
 _FIRST_ROOM_OUTSIDE = 512  # positions outside the box, before a larger box is thought of
-_STEPS_AT_HAND = 2000
 _CELLS_A_POSITION = 64  # a position in the hash table costs about as much as so many cells
 _SOLVED = 2  # what the core adds to an answer
 
@@ -67,7 +66,6 @@ class ProgramAnswers:
         self._program, self._kind, self._misere = program, kind, misere
         self._factored = program.factored and kind == "win"
         self._cell_kind = new_grid(kind, (range(1),)).kind
-        self._glance = Slice(_STEPS_AT_HAND, settings.max_bytes, settings.max_positions, 1, 0)
         self._forget()
 
     def _forget(self) -> None:
@@ -78,7 +76,7 @@ class ProgramAnswers:
         solver = new_solver(self._program, self._cell_kind, self._misere, box)
         _core.rules_set_most_outside(solver, _FIRST_ROOM_OUTSIDE)
         # In one statement, so that Ctrl-C cannot leave a box with another's solver.
-        self._box, self._solver, self._fresh = box, solver, True
+        self._box, self.solver, self._fresh = box, solver, True
 
     def _cells(self, box: Box) -> int:
         """How many records a box needs, roughly."""
@@ -99,16 +97,11 @@ class ProgramAnswers:
 
     def at(self, position: Position) -> int:
         """The answer for one position."""
-        task: Task = lambda *rest: _core.rules_solve(self._solver, position, *rest)  # noqa: E731
+        task: Task = lambda *rest: _core.rules_solve(self.solver, position, *rest)  # noqa: E731
         return int(self._run(task, position, None))
 
-    def at_hand(self, position: Position) -> int | None:
-        """The answer, if it is known or follows in a few steps. For moves, the remoteness."""
-        status, answer = _core.rules_solve(self._solver, position, 0, self._glance)
-        return answer if status == _core.DONE else None
-
-    def table(self, axes: Axes) -> NDArray[Any]:
-        """A table's array."""
+    def table(self, axes: Axes) -> Grid:
+        """A table, filled."""
         grid, cells = new_grid(self._kind, axes), math.prod(map(len, axes))
         corner = tuple(axis[-1] for axis in axes)
         wanted = self._box_of(corner)
@@ -119,11 +112,11 @@ class ProgramAnswers:
             if self._bytes(box) <= settings.max_bytes:
                 self._start(box)
         self._run(
-            lambda *rest: _core.rules_fill(self._solver, grid, *rest),
+            lambda *rest: _core.rules_fill(self.solver, grid, *rest),
             corner,
             cells if cells > 1 else None,
         )
-        return grid.out
+        return grid
 
     def _run(self, task: Task, corner: Position, cells: int | None) -> Any:
         retry = False
@@ -132,7 +125,7 @@ class ProgramAnswers:
             nonlocal retry
             status, cursor = task(cursor, work)
             if status == _core.ENDLESS:
-                raise endless_loop(self._solver)
+                raise endless_loop(self.solver)
             if status == _core.STOPPED:
                 self._make_room(corner)
                 return _core.MORE, cursor
@@ -153,11 +146,11 @@ class ProgramAnswers:
             self._fresh = False
 
     def _path(self, start: int) -> list[Position]:
-        places = range(report(self._solver).path_length)[start:]
-        return [_core.rules_path_at(self._solver, place) for place in places]
+        places = range(report(self.solver).path_length)[start:]
+        return [_core.rules_path_at(self.solver, place) for place in places]
 
     def _make_room(self, corner: Position) -> None:
-        now = report(self._solver)
+        now = report(self.solver)
         if not now.crowded:
             raise ProgramStoppedError(self._path(-1), is_cycle=False)
         asked, reach = self._box_of(corner), self._box_of(now.reach)
@@ -170,11 +163,11 @@ class ProgramAnswers:
         if pays and box != self._box and 2 * self._bytes(box) <= settings.max_bytes:
             self._start(box)
         else:
-            _core.rules_set_most_outside(self._solver, 2 * now.outside)
+            _core.rules_set_most_outside(self.solver, 2 * now.outside)
 
     def state(self) -> State:
         """The answers so far, as rules.h lays them out."""
-        now = report(self._solver)
+        now = report(self.solver)
         cells = np.empty(now.box_cells, f"u{now.cell_bytes}")
         outside = np.empty((now.outside, self._program.piles + 1), np.int64)
         self._copy(True, cells, outside)
@@ -203,10 +196,10 @@ class ProgramAnswers:
             raise ValueError("the saved work is malformed: its positions do not fit the game")
         require_bytes("the saved work", self._bytes(tuple(box)))
         self._start(tuple(box))
-        _core.rules_set_most_outside(self._solver, 2 * len(outside) + _FIRST_ROOM_OUTSIDE)
+        _core.rules_set_most_outside(self.solver, 2 * len(outside) + _FIRST_ROOM_OUTSIDE)
         self._copy(False, cells, outside)
         self._fresh = False
 
     def _copy(self, saving: bool, cells: NDArray[Any], outside: NDArray[np.int64]) -> None:
-        task = partial(_core.rules_copy_work, self._solver, saving, cells, cells.itemsize, outside)
+        task = partial(_core.rules_copy_work, self.solver, saving, cells, cells.itemsize, outside)
         run(task, "the saved work", len(cells) + len(outside))

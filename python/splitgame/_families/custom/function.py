@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, Self
 
-from ..._base.arguments import Kind, Position
+from ..._base.arguments import Position
 from ..._base.progress import DELAY_SECONDS, say
 from ..._base.settings import settings
 from ..._base.work import spending
@@ -83,10 +83,9 @@ class FunctionRules(Ruleset):
             self._readings[piles] = reading
         return self._readings[piles]
 
-    def audit(self, piles: int | None, kind: Kind) -> Audit:
+    def audit(self, piles: int | None) -> Audit:
         """A new audit of the compiled program."""
-        compiled = self.compiled(piles)
-        return Audit(compiled.trusted_form(), compiled.probes, self.unwatched, kind, self.misere)
+        return Audit(self.compiled(piles), self.unwatched)
 
     def reject(self, piles: int | None, mismatch: MismatchError) -> None:
         """Stop using a program that an audit has found fault with, and say so."""

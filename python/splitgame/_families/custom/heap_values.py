@@ -8,7 +8,7 @@ import numpy as np
 
 from ... import _core
 from ..._base import budgets
-from ..._base.arguments import Position
+from ..._base.arguments import Position, window
 from ..._base.progress import Progress
 from ..._base.settings import require_positions
 from ..._base.work import Slice, run, spend
@@ -16,6 +16,7 @@ from ..._functions.audit import Audit, SolvedCells
 from ..._functions.compiling.comparison import MismatchError
 from ..._functions.programs import MovesProgram, new_solver
 from ..._model.sequence import WHAT, Recurrence
+from ..._solving.tables import Grid
 from .answers import endless_loop, report
 from .function import Stopwatch
 from .heaps import CustomHeapRules
@@ -62,10 +63,12 @@ class FunctionRecurrence(Recurrence):
             return _core.DONE if status == _core.STOPPED else status, cursor
 
         run(task, WHAT, stop)
-        self._audit = self._audit or self._ruleset.audit(None, "grundy")
+        self._audit = self._audit or self._ruleset.audit(None)
         if self.solved > 1 and self._audit.is_due(time.perf_counter() - began):
             try:
-                self._audit.check(SolvedCells((range(1, self.solved),), self._worth, self._worth))
+                heaps = range(self.solved)
+                table = Grid(_core.CELL_VALUE, (window(heaps),), self.room[: self.solved])
+                self._audit.check(SolvedCells((heaps[1:],), solver, table))
             except MismatchError as mismatch:
                 self.solved = 0
                 self._ruleset.reject(None, mismatch)

@@ -18,6 +18,7 @@ from ..._model.method import ALL_KINDS, Declined, Method
 from ..._model.sequence import HeapSequence
 from ..._solving.listed import ListedSearch, Listing
 from ..._solving.search import Search
+from ..._solving.tables import Grid
 from ..heaps.choices import Choices
 from ..heaps.values import ByValues
 from ..misere.methods import misere_methods
@@ -70,7 +71,7 @@ class ByProgram(Method):
         if (piles, kind) not in self._kept:
             program = ruleset.compiled(piles).program_for(kind, ruleset.is_symmetric(piles))
             answers = ProgramAnswers(program, kind, ruleset.misere)
-            self._kept[piles, kind] = answers, ruleset.audit(piles, kind)
+            self._kept[piles, kind] = answers, ruleset.audit(piles)
         return self._kept[piles, kind]
 
     def _solved(
@@ -117,7 +118,7 @@ class ByProgram(Method):
 
     def _number(self, kind: Kind, position: Position) -> int | Declined:
         def result(answers: ProgramAnswers, _: int) -> SolvedCells:
-            return SolvedCells(self._below(position), answers.at_hand, answers.at_hand)
+            return SolvedCells(self._below(position), answers.solver)
 
         return self._solved(kind, position, lambda a: a.at(position), result, LARGEST_PILE)
 
@@ -139,15 +140,11 @@ class ByProgram(Method):
         return moves if isinstance(moves, Declined) else _as_move(moves.ravel().tolist())
 
     def table(self, corner: Position, kind: Kind, axes: Axes) -> NDArray[Any] | Declined:
-        def result(answers: ProgramAnswers, array: NDArray[Any]) -> SolvedCells:
-            def cell(position: Position) -> Any:
-                return array[tuple(map(range.index, axes, position))].tolist()
+        def result(answers: ProgramAnswers, grid: Grid) -> SolvedCells:
+            return SolvedCells(axes, answers.solver, grid)
 
-            if kind != "move":
-                return SolvedCells(axes, cell, answers.at_hand)
-            return SolvedCells(axes, answers.at_hand, answers.at_hand, lambda p: _as_move(cell(p)))
-
-        return self._solved(kind, corner, lambda a: a.table(axes), result, INT32_LIMIT)
+        grid = self._solved(kind, corner, lambda a: a.table(axes), result, INT32_LIMIT)
+        return grid if isinstance(grid, Declined) else grid.out
 
     def state(self) -> State:
         state: State = {}

@@ -61,15 +61,17 @@ class Comparison:
         self._called = _Allowance(20_000, 200)
         self._evaluated, self._watched = _Allowance(800, 4), _Allowance(1000, 40)
 
-    def make(self, probes: tuple[Position, ...]) -> None:
-        """Compare at small positions, and at the probes."""
+    def make(self, probes: tuple[Position, ...]) -> list[Position]:
+        """Compare at small positions and at the probes; and give those that cost too much."""
         samples = self._samples
         if self._program.symmetric:
             samples, probes = _sorted_once(samples), _sorted_once(probes)
         agreed = self._at_samples(samples)
-        for i, position in enumerate(at for at in probes if at not in agreed):
-            is_large = max(position) > self._largest_sample
-            self._at_probe(position, (is_large or not i) and not self._program.symmetric)
+        return [
+            position
+            for i, position in enumerate(at for at in probes if at not in agreed)
+            if not self._at_probe(position, not i or max(position) > self._largest_sample)
+        ]
 
     def _at_samples(self, samples: tuple[Position, ...]) -> set[Position]:
         agreed, stuck = set(), None
@@ -79,7 +81,7 @@ class Comparison:
                 continue
             theirs = self._own_moves(position)
             if listing.moves is not None:
-                _require(position, theirs, self._as_set(listing.moves), "compiled")
+                _require(position, theirs, as_set(self._program, listing.moves), "compiled")
                 agreed.add(position)
             elif theirs:
                 stuck = stuck or position
@@ -100,16 +102,17 @@ class Comparison:
         if not agreed:
             raise UnreadableError("its numbers do not fit in 64 bits; keep them smaller")
 
-    def _at_probe(self, position: Position, with_form: bool) -> None:
+    def _at_probe(self, position: Position, with_form: bool) -> bool:
+        """Whether the program could be compared with the function."""
         compiled = None
         if max(position) < _LARGEST_PILE:
             if (listing := self._listed(position, self._probed, 4)).moves is None:
-                return
-            compiled = self._as_set(listing.moves)
+                return False
+            compiled = as_set(self._program, listing.moves)
         affords, read = self._affords(position), None
         if compiled is None or not affords:
             read = self._read(position, 4) if affords or compiled is not None else None
-        elif with_form:
+        elif with_form and not self._program.symmetric:
             read = self._read(position, 48)  # the other two leave the form little to add
         if compiled is not None:
             if read and _differ(read, compiled):
@@ -118,6 +121,7 @@ class Comparison:
                 _require(position, self._own_moves(position), compiled, "compiled")
         elif read and read.whole:
             _require(position, self._own_moves(position), read.moves, "read")
+        return affords and compiled is not None
 
     def _listed(self, position: Position, allowance: _Allowance, parts: int) -> ListedMoves:
         listing = self._lister.moves(position, allowance.share(parts))
@@ -152,7 +156,7 @@ class Comparison:
             found = list(islice(self._options(position), _MOST_MOVES))
         except Exception:
             return None
-        return _Listed(self._as_set(found), len(found) < _MOST_MOVES)
+        return _Listed(as_set(self._program, found), len(found) < _MOST_MOVES)
 
     def _read(self, position: Position, parts: int) -> _Listed | None:
         """The form's moves, as far as they can be afforded; None if they are no legal moves."""
@@ -170,12 +174,14 @@ class Comparison:
         grows = self._program.heaps and any(heap >= position[0] for heap in piles)
         if grows or any(pile < self._program.least for pile in piles):
             return None
-        return _Listed(self._as_set(found), whole)
+        return _Listed(as_set(self._program, found), whole)
 
-    def _as_set(self, moves: list[Position]) -> set[Position]:
-        if self._program.heaps:
-            return {tuple(sorted(filter(None, move))) for move in moves}
-        return {tuple(sorted(move)) for move in moves} if self._program.symmetric else set(moves)
+
+def as_set(program: MovesProgram, moves: list[Position]) -> set[Position]:
+    """Moves, without the differences that do not matter to a program."""
+    if program.heaps:
+        return {tuple(sorted(filter(None, move))) for move in moves}
+    return {tuple(sorted(move)) for move in moves} if program.symmetric else set(moves)
 
 
 def _require(position: Position, theirs: _Listed | None, ours: set[Position], how: str) -> None:

@@ -73,7 +73,8 @@ class Compiled:
     """One reading of a function. With `piles` None it is a heap game's.
 
     `options(position)` gives the function's own moves, checked. Either `form` is trusted, or it is
-    None and `refusal` says why. `probes` are the positions that were chosen from the form.
+    None and `refusal` says why. `probes` are the positions that were chosen from the form, and
+    `uncompared` those of them that cost too much, which are left to the audit.
     """
 
     def __init__(
@@ -111,7 +112,7 @@ class Compiled:
         self._proved = Safety(body, False, False) if heaps else examine(body, form.piles, least)
         self.program = program_of(self._proved, form.piles, least, heaps=heaps)
         self.probes = probes(form, max(least, heaps))
-        Comparison(form, self.program, self._options).make(self.probes)
+        self.uncompared = Comparison(form, self.program, self._options).make(self.probes)
         return form
 
     @cached_property

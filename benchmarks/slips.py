@@ -1,0 +1,166 @@
+"""Plants slips in the compiler and the core, one at a time, and counts what the checks catch.
+
+`python benchmarks/slips.py [NAME ...]` works on a temporary copy, and needs `cc` and `fork`.
+A slip is caught if the checks at run time notice it, and no wrong table reaches the user.
+"""
+
+import hashlib
+import json
+import os
+import random
+import shutil
+import signal
+import subprocess
+import sys
+import sysconfig
+import tempfile
+import warnings
+from collections import Counter
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from measure import heading, row
+from slip_list import SLIPS, Slip
+
+ROOT = Path(__file__).parents[1]
+KINDS = ("win", "grundy", "remoteness", "move")
+GENERATED = 45
+SECONDS_A_TABLE = 3
+NOTICED, STOPPED = "noticed", "stopped"
+
+
+def tables() -> Iterator[tuple[Callable[[], Any], str, int]]:
+    """Each game's maker, with a kind of table and its size."""
+    import heap_games
+    import random_rules
+    import rule_games
+
+    from splitgame import CustomGame, HeapGame
+
+    for entry in rule_games.GAMES:
+        options = {"misere": entry.misere, "min_pile": entry.min_pile, "piles": entry.piles}
+        make = partial(CustomGame, entry.moves, symmetric="delete" in entry.name, **options)
+        size = (2000, 100, 16, 8, 4)[entry.piles - 1]
+        yield from ((make, kind, size) for kind in KINDS)
+        if entry.name in ("split", "wythoff", "maharaja_nim", "proportionate_nim"):
+            yield make, "win", 1200
+    for heap_entry in heap_games.GAMES:
+        if heap_entry.name not in ("stone_piles", "ruler"):  # which are not compiled
+            yield partial(HeapGame, heap_entry.moves), "grundy", min(heap_entry.size, 400)
+    for seed in range(GENERATED):
+        piles, heaps = max(seed % 4, 1), seed % 4 == 0
+        size = (200, 40, 12)[piles - 1]
+        source = random_rules.student_function(random.Random(seed), piles, size, heaps)
+        make = partial(HeapGame if heaps else CustomGame, random_rules.defined(source))
+        yield make, "grundy" if heaps else KINDS[seed // 4 % 4], size
+    from slip_list import GAMES
+
+    for moves, size in GAMES:
+        yield from ((partial(CustomGame, moves), kind, size) for kind in KINDS)
+
+
+def outcome(make: Callable[[], Any], kind: str, size: int) -> str:
+    """A digest of the table that a new game gives; or NOTICED, if the function would answer."""
+    game = make()
+    if game.why_not_compiled():
+        return NOTICED
+    try:
+        with warnings.catch_warnings(action="error"):
+            table = getattr(game, f"{kind}_table")(size)
+    except UserWarning:
+        return NOTICED
+    return hashlib.sha256(table.to_numpy().tobytes()).hexdigest()
+
+
+def apart(work: Callable[[], str]) -> str:
+    """What some work gives in a child; or STOPPED if that raises, crashes or takes too long."""
+    reading, writing = os.pipe()
+    if not (child := os.fork()):
+        try:
+            signal.setitimer(signal.ITIMER_PROF, SECONDS_A_TABLE)
+            os.write(writing, work().encode())
+        finally:
+            os._exit(0)
+    os.close(writing)
+    with os.fdopen(reading) as pipe:
+        said = pipe.read()
+    os.waitpid(child, 0)
+    return said or STOPPED
+
+
+def print_outcomes() -> None:
+    """Run in a process that imports the copy."""
+    import splitgame
+
+    splitgame.configure(progress=False, threads=1)
+    jobs = [partial(outcome, *table) for table in tables()]
+    splitgame.CustomGame(lambda n: []).why_not_compiled()  # so that no child need import
+    print(json.dumps(list(map(apart, jobs))))
+
+
+class Copy:
+    """The package and its core, in a folder where they may be changed."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        unwanted = shutil.ignore_patterns("*.so", "__pycache__")
+        for part in ("python", "csrc"):
+            shutil.copytree(ROOT / part, folder / part, ignore=unwanted)
+        self.build(folder / "csrc")
+
+    def build(self, changed: Path) -> None:
+        """Compile the C in a folder, and link the core."""
+        flags = ["-O2", "-std=c11", "-fPIC", "-pthread", "-I", sysconfig.get_path("include")]
+        for file in changed.rglob("*.c"):
+            subprocess.run(["cc", *flags, "-c", file, "-o", file.with_suffix(".o")], check=True)
+        core = self.folder / "python/splitgame/_core.so"
+        objects = sorted(self.folder.rglob("*.o"))
+        subprocess.run(["cc", "-shared", "-pthread", *objects, "-o", core], check=True)
+
+    def write(self, file: Path, text: str) -> None:
+        """Change a file."""
+        file.write_text(text, encoding="utf-8")
+        if file.suffix != ".py":
+            self.build(file.parent)
+
+    def outcomes(self, slip: Slip | None = None) -> list[str]:
+        """The outcome of each table, with a slip planted."""
+        if slip:
+            file = self.folder / slip.file
+            text = file.read_text(encoding="utf-8")
+            self.write(file, slip.planted_in(text))
+        paths = [self.folder / "python", ROOT / "tests", ROOT / "benchmarks"]
+        command = [sys.executable, "-B", "-c", "import slips; slips.print_outcomes()"]
+        variables = {"PYTHONPATH": os.pathsep.join(map(str, paths)), "OPENBLAS_NUM_THREADS": "1"}
+        said = subprocess.check_output(command, env=os.environ | variables, cwd=self.folder)
+        if slip:
+            self.write(file, text)
+        return list(json.loads(said))
+
+
+def main(*names: str) -> None:
+    """Print a row for each slip, and the count."""
+    verdicts: Counter[str] = Counter()
+    with tempfile.TemporaryDirectory() as folder:
+        copy = Copy(Path(folder))
+        right = copy.outcomes()
+        if NOTICED in right or STOPPED in right:
+            raise SystemExit("with no slip planted, some table is not compiled or is too slow")
+        heading(
+            f"Slips planted one at a time, each over {len(right)} tables of new games",
+            *("Slip", "In", "Noticed", "Crashed, raised or slow", "Wrong tables", "Verdict"),
+        )
+        for slip in (slip for slip in SLIPS if not names or slip.name in names):
+            found = [x for x, y in zip(copy.outcomes(slip), right, strict=True) if x != y]
+            noticed, stopped = found.count(NOTICED), found.count(STOPPED)
+            wrong = len(found) - noticed - stopped
+            verdict = "missed" if wrong else "caught" if noticed else "not shown"
+            verdicts[verdict] += 1
+            row(slip.name, f"`{Path(slip.file).name}`", noticed, stopped, wrong, verdict)
+    print("\n" + ", ".join(f"{count} {verdict}" for verdict, count in verdicts.items()) + ".")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

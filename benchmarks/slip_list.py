@@ -36,13 +36,26 @@ def odd_takes_until_500(n: int) -> Iterator[int]:
             yield n - k
 
 
+def takes_and_then_stops(n: int) -> Iterator[int]:
+    """The pass that breaks has a move."""
+    for k in range(1, n + 1):
+        yield n - k
+        if 3 * k >= n - 450:
+            break
+
+
 def a_window_of_takes(a: int, b: int) -> Iterator[tuple[int, int]]:
     """Lines whose two ends both move."""
     yield from ((a - k, b) for k in range(3, min(a, 50) + 1))
     yield from ((a, b - k) for k in range(b // 3 + 1, b // 2 + 1))
 
 
-GAMES = (nim_with_a_late_diagonal, 60), (odd_takes_until_500, 600), (a_window_of_takes, 150)
+GAMES = (
+    (nim_with_a_late_diagonal, 60),
+    (odd_takes_until_500, 600),
+    (takes_and_then_stops, 600),
+    (a_window_of_takes, 150),
+)
 
 FORM, CORE = "python/splitgame/_functions/", "csrc/core/rules/"
 RESHAPING, PROGRAM = FORM + "compiling/reshaping.py", FORM + "compiling/program.py"

@@ -22,17 +22,17 @@ from pathlib import Path
 from typing import Any
 
 from measure import heading, row
-from slip_list import SLIPS, Slip
+from slip_list import GAMES, SLIPS, Slip
 
 ROOT = Path(__file__).parents[1]
 KINDS = ("win", "grundy", "remoteness", "move")
 GENERATED = 45
-SECONDS_A_TABLE = 3
+SECONDS_A_TABLE = 2
 NOTICED, STOPPED = "noticed", "stopped"
 
 
-def tables() -> Iterator[tuple[Callable[[], Any], str, int]]:
-    """Each game's maker, with a kind of table and its size."""
+def tables() -> Iterator[tuple[str, Callable[[], Any], str, int]]:
+    """Each game's name and maker, with a kind of table and its size."""
     import heap_games
     import random_rules
     import rule_games
@@ -43,22 +43,21 @@ def tables() -> Iterator[tuple[Callable[[], Any], str, int]]:
         options = {"misere": entry.misere, "min_pile": entry.min_pile, "piles": entry.piles}
         make = partial(CustomGame, entry.moves, symmetric="delete" in entry.name, **options)
         size = (2000, 100, 16, 8, 4)[entry.piles - 1]
-        yield from ((make, kind, size) for kind in KINDS)
+        yield from ((entry.name, make, kind, size) for kind in KINDS)
         if entry.name in ("split", "wythoff", "maharaja_nim", "proportionate_nim"):
-            yield make, "win", 1200
+            yield entry.name, make, "win", 1200
     for heap_entry in heap_games.GAMES:
         if heap_entry.name not in ("stone_piles", "ruler"):  # which are not compiled
-            yield partial(HeapGame, heap_entry.moves), "grundy", min(heap_entry.size, 400)
+            make = partial(HeapGame, heap_entry.moves)
+            yield f"heaps: {heap_entry.name}", make, "grundy", min(heap_entry.size, 400)
     for seed in range(GENERATED):
         piles, heaps = max(seed % 4, 1), seed % 4 == 0
         size = (200, 40, 12)[piles - 1]
         source = random_rules.student_function(random.Random(seed), piles, size, heaps)
         make = partial(HeapGame if heaps else CustomGame, random_rules.defined(source))
-        yield make, "grundy" if heaps else KINDS[seed // 4 % 4], size
-    from slip_list import GAMES
-
+        yield f"generated {seed}", make, "grundy" if heaps else KINDS[seed // 4 % 4], size
     for moves, size in GAMES:
-        yield from ((partial(CustomGame, moves), kind, size) for kind in KINDS)
+        yield from ((moves.__name__, partial(CustomGame, moves), kind, size) for kind in KINDS)
 
 
 def outcome(make: Callable[[], Any], kind: str, size: int) -> str:
@@ -74,20 +73,21 @@ def outcome(make: Callable[[], Any], kind: str, size: int) -> str:
     return hashlib.sha256(table.to_numpy().tobytes()).hexdigest()
 
 
-def apart(work: Callable[[], str]) -> str:
-    """What some work gives in a child; or STOPPED if that raises, crashes or takes too long."""
+def until_one_stops(jobs: list[Callable[[], str]]) -> list[str]:
+    """What each job gives in a child, up to one that raises, crashes or takes too long."""
     reading, writing = os.pipe()
     if not (child := os.fork()):
         try:
-            signal.setitimer(signal.ITIMER_PROF, SECONDS_A_TABLE)
-            os.write(writing, work().encode())
+            for job in jobs:
+                signal.setitimer(signal.ITIMER_PROF, SECONDS_A_TABLE)
+                os.write(writing, f"{job()}\n".encode())
         finally:
             os._exit(0)
     os.close(writing)
     with os.fdopen(reading) as pipe:
-        said = pipe.read()
+        said = pipe.read().split()
     os.waitpid(child, 0)
-    return said or STOPPED
+    return [*said, STOPPED][: len(jobs)]
 
 
 def print_outcomes() -> None:
@@ -95,9 +95,14 @@ def print_outcomes() -> None:
     import splitgame
 
     splitgame.configure(progress=False, threads=1)
-    jobs = [partial(outcome, *table) for table in tables()]
-    splitgame.CustomGame(lambda n: []).why_not_compiled()  # so that no child need import
-    print(json.dumps(list(map(apart, jobs))))
+    names, jobs = [], []
+    for name, make, kind, size in tables():
+        names.append(f"{name}, {kind}_table({size})")
+        jobs.append(partial(outcome, make, kind, size))
+    said: list[str] = []
+    while len(said) < len(jobs):
+        said += until_one_stops(jobs[len(said) :])
+    print(json.dumps(dict(zip(names, said, strict=True))))
 
 
 class Copy:
@@ -125,7 +130,7 @@ class Copy:
         if file.suffix != ".py":
             self.build(file.parent)
 
-    def outcomes(self, slip: Slip | None = None) -> list[str]:
+    def outcomes(self, slip: Slip | None = None) -> dict[str, str]:
         """The outcome of each table, with a slip planted."""
         if slip:
             file = self.folder / slip.file
@@ -137,7 +142,7 @@ class Copy:
         said = subprocess.check_output(command, env=os.environ | variables, cwd=self.folder)
         if slip:
             self.write(file, text)
-        return list(json.loads(said))
+        return dict(json.loads(said))
 
 
 def main(*names: str) -> None:
@@ -146,19 +151,21 @@ def main(*names: str) -> None:
     with tempfile.TemporaryDirectory() as folder:
         copy = Copy(Path(folder))
         right = copy.outcomes()
-        if NOTICED in right or STOPPED in right:
+        if {NOTICED, STOPPED} & set(right.values()):
             raise SystemExit("with no slip planted, some table is not compiled or is too slow")
         heading(
             f"Slips planted one at a time, each over {len(right)} tables of new games",
             *("Slip", "In", "Noticed", "Crashed, raised or slow", "Wrong tables", "Verdict"),
         )
         for slip in (slip for slip in SLIPS if not names or slip.name in names):
-            found = [x for x, y in zip(copy.outcomes(slip), right, strict=True) if x != y]
-            noticed, stopped = found.count(NOTICED), found.count(STOPPED)
-            wrong = len(found) - noticed - stopped
+            found = {name: x for name, x in copy.outcomes(slip).items() if x != right[name]}
+            noticed, stopped = (list(found.values()).count(x) for x in (NOTICED, STOPPED))
+            wrong = [name for name, x in found.items() if x not in (NOTICED, STOPPED)]
             verdict = "missed" if wrong else "caught" if noticed else "not shown"
             verdicts[verdict] += 1
-            row(slip.name, f"`{Path(slip.file).name}`", noticed, stopped, wrong, verdict)
+            row(slip.name, f"`{Path(slip.file).name}`", noticed, stopped, len(wrong), verdict)
+            if wrong:
+                print(*wrong, sep="\n")
     print("\n" + ", ".join(f"{count} {verdict}" for verdict, count in verdicts.items()) + ".")
 
 

@@ -179,7 +179,7 @@ static inline sg_status interpret(sg_rules *s, sg_slice *slice)
 {
     const sg_instruction *code = s->program.code, *at = code + s->current.pc;
     const int64_t *data = s->program.data;
-    int64_t *r = s->registers, origin = s->current.spent + slice->steps;
+    int64_t *r = s->registers;
     for (;;) {
         sg_status status = SG_DONE;
         int64_t entry = 0;
@@ -218,10 +218,10 @@ static inline sg_status interpret(sg_rules *s, sg_slice *slice)
                 continue;
             status = SG_MORE;
             break;
-            SET(DEADLINE, origin - slice->steps + steps_allowed(B, slice));
+            SET(DEADLINE, s->current.spent - slice->steps + steps_allowed(B, slice));
         case SG_OP_AGAIN:
             slice->steps -= 2 * (at - code - at->a) + 2;
-            if (origin - slice->steps > C) {
+            if (s->current.spent - slice->steps > C) {
                 status = SG_ENDLESS;
                 break;
             }
@@ -287,9 +287,9 @@ sg_status sg_rules_expand(sg_rules *s, const int64_t *piles, size_t cell, bool s
         s->listed_count = 0;
     }
     for (;;) {
-        int64_t before = slice->steps;
+        s->current.spent += slice->steps; /* so that, less the steps left, it is up to date */
         sg_status status = interpret(s, slice);
-        s->current.spent += before - slice->steps;
+        s->current.spent -= slice->steps;
         slice->steps -= s->cost;
         if (status == SG_DONE && !s->depth) {
             if (s->kind != SG_LISTING && !s->program.heaps && cell_at(s, cell) == BUSY)

@@ -7,7 +7,7 @@ from collections.abc import Callable, Hashable, Iterable
 from functools import lru_cache
 from itertools import count
 from typing import Any
-from weakref import WeakValueDictionary
+from weakref import ref
 
 from .bounds import FAR, bounds_of, gap_bounds, sum_bounds
 from .bounds import INF as INF
@@ -15,6 +15,7 @@ from .bounds import terms_of as terms_of
 from .form import Apply, Const, Expr, Final, Linear, Lookup, Loop, Member, Op, Var
 
 _LONGEST_CONSTANT = 2**16  # bits
+_FIRST_ROOM = 2000
 
 MEANINGS: dict[Op, Callable[..., int]] = {
     Op.MUL: operator.mul,
@@ -38,8 +39,31 @@ MEANINGS: dict[Op, Callable[..., int]] = {
 }
 _COMMUTING = {Op.MUL, Op.AND, Op.OR, Op.XOR, Op.MIN, Op.MAX, Op.GCD}
 
-_shared: WeakValueDictionary[Hashable, Expr] = WeakValueDictionary()
-_sharing = threading.Lock()
+
+class _Made:
+    """The expressions that are alive, by their parts. A WeakValueDictionary is much slower."""
+
+    def __init__(self) -> None:
+        self._refs: dict[Hashable, ref[Expr]] = {}
+        self._lock, self._room = threading.Lock(), _FIRST_ROOM
+
+    def get(self, key: Hashable) -> Expr | None:
+        found = self._refs.get(key)
+        return found() if found else None
+
+    def keep(self, key: Hashable, made: Expr) -> Expr:
+        """The expression with this key, which another thread may just have made."""
+        with self._lock:
+            if found := self.get(key):
+                return found
+            self._refs[key] = ref(made)
+            if len(self._refs) > self._room:
+                self._refs = {key: kept for key, kept in self._refs.items() if kept()}
+                self._room = 2 * len(self._refs) + _FIRST_ROOM
+        return made
+
+
+_shared = _Made()
 _ranks = count()
 _RANK = operator.attrgetter("rank")
 # Reading asks for the same few expressions again and again.
@@ -58,8 +82,7 @@ def _make(
     if kind is Final:
         free, delicate = free_in(fields[0]), delicate or fields[0].count is None
     made = kind(*fields, free=free, low=low, high=high, rank=next(_ranks), delicate=delicate)
-    with _sharing:
-        return _shared.setdefault(key, made)
+    return _shared.keep(key, made)
 
 
 def _free(parts: Iterable[Expr]) -> frozenset[Var]:
@@ -79,7 +102,7 @@ TRUE = ONE = const(1)
 def variable(name: str, low: float = -INF, high: float = INF) -> Var:
     """A new variable. Whatever is put in its place must keep to these bounds."""
     var = Var(name, free=frozenset(), low=min(low, FAR), high=high, rank=next(_ranks))
-    object.__setattr__(var, "free", frozenset([var]))
+    var.free = frozenset([var])
     return var
 
 
@@ -189,6 +212,8 @@ def apply(op: Op, *args: Expr) -> Expr:
 
 
 def _by_constant(op: Op, x: Expr, y: int) -> Expr | None:
+    if y == 1 and op in (Op.MUL, Op.FLOORDIV):
+        return x
     if op is Op.MUL:
         return scale(x, y)
     if op in (Op.LSHIFT, Op.RSHIFT) and 0 <= y <= _LONGEST_CONSTANT:

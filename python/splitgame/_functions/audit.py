@@ -25,6 +25,7 @@ _LEAST_SECONDS = 1e-4  # that are worth starting on
 _FUNCTIONS_SHARE = 0.3  # of the audit's time
 _LEAST_SECONDS_AT_PROBES = 0.05
 _MOST_CALLS = 50
+_SLOWNESS = 2  # of a step of the audit, whose reads are scattered
 _MOST_NUMBERS_A_PASS = 2 * _core.RULE_PILES
 
 
@@ -84,7 +85,7 @@ class Audit:
 
     def _check_cells(self, result: SolvedCells, where: Position | int, seconds: float) -> None:
         """Check one cell; or from a seed, as many as there is time for."""
-        steps = int(min(seconds, 1) * budgets.SECOND)
+        steps = int(min(seconds, 1) * budgets.SECOND / _SLOWNESS)
         work = Slice(steps, settings.max_bytes, steps, 1, 0)
         if wrong := _core.rules_audit(
             result.solver, self._lister.solver, result.table, where, work

@@ -6,6 +6,7 @@ is a pile or belongs to a loop. `evaluate.py` is the meaning of all this, writte
 
 Expressions are made by `algebra.py` alone, which simplifies and shares them: two that are built
 alike are one object. They form a graph, not a tree, so a walk over them needs a memo.
+They never change, and are not frozen only because that would make them slow to build.
 """
 
 from __future__ import annotations
@@ -65,7 +66,7 @@ class Op(IntEnum):
     ANY = auto()
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(eq=False, repr=False, slots=True, weakref_slot=True)
 class Expr:
     """An integer that depends on the variables `free`, and lies from `low` to `high`.
 
@@ -80,21 +81,21 @@ class Expr:
     delicate: bool = field(kw_only=True, default=False)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, slots=True)
 class Const(Expr):
     """A number."""
 
     value: int
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, slots=True)
 class Var(Expr):
     """A pile, or a loop's index or carried variable. Two of one name are still different."""
 
     name: str
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, slots=True)
 class Linear(Expr):
     """`constant + sum(factor * term for term, factor in terms)`. No term is a Const or a Linear."""
 
@@ -102,7 +103,7 @@ class Linear(Expr):
     terms: tuple[tuple[Expr, int], ...]
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, slots=True)
 class Apply(Expr):
     """An operation on other expressions."""
 
@@ -110,7 +111,7 @@ class Apply(Expr):
     args: tuple[Expr, ...]
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, slots=True)
 class Lookup(Expr):
     """`table[index]`, or 0 unless `0 <= index < len(table)`. Short tables become `IF`s instead."""
 
@@ -118,7 +119,7 @@ class Lookup(Expr):
     index: Expr
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, slots=True)
 class Member(Expr):
     """1 if `value` is in the sorted `table`, or else 0. Short tables become `ANY`s instead."""
 
@@ -156,7 +157,7 @@ class Loop:
         return self.count is not None and endless and not self.carried
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, slots=True)
 class Final(Expr):
     """The value of `var`, the index or a carried variable, when `loop` has ended.
 

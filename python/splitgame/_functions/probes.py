@@ -5,7 +5,7 @@ They are found by a short search, which may miss a branch whose condition is har
 
 import math
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import pairwise, starmap
 from typing import NamedTuple, assert_never
 
 from .._base.arguments import Position
@@ -41,8 +41,9 @@ def probes(form: Form | Predicate, least: int) -> tuple[Position, ...]:
     else:
         goals.of_block(form.body, _Route((), ()))
     found = {search.find(*way) for way in dict.fromkeys(goals.branches)}
-    for way, beside, edge in dict.fromkeys(goals.edges):
-        found.add(search.find(*way.given(*beside, edge)) or search.find(*way.given(edge)))
+    for way, beside, sides in dict.fromkeys(goals.edges):
+        tries = (way.given(*more, side) for more in dict.fromkeys((beside, ())) for side in sides)
+        found.add(next(filter(None, starmap(search.find, tries)), None))
     found.update(_beside_constants(form.constants, len(form.piles), least))
     return tuple(sorted(filter(None, found), key=lambda position: (sum(position), position)))
 
@@ -50,7 +51,7 @@ def probes(form: Form | Predicate, least: int) -> tuple[Position, ...]:
 class _Goals:
     def __init__(self) -> None:
         self.branches: list[_Route] = []
-        self.edges: list[tuple[_Route, tuple[Wish, ...], Wish]] = []
+        self.edges: list[tuple[_Route, tuple[Wish, ...], tuple[Wish, ...]]] = []
         self._plain: dict[Expr, bool] = {}
 
     def _is_plain(self, x: Expr) -> bool:
@@ -110,13 +111,14 @@ class _Goals:
         parts = children(x)
         op = x.op if isinstance(x, Apply) else None
         if op in (Op.NONNEGATIVE, Op.ZERO, Op.NONZERO) and _has_threshold(parts[0]):
-            sides = [(0, math.inf), (-math.inf, -1)] if op is Op.NONNEGATIVE else [(0, 0), (1, 1)]
-            if op is Op.NONNEGATIVE and all(abs(f) == 1 for _, f in terms_of(parts[0])[1]):
-                sides += [(0, 0), (-1, -1)]
-            self.edges += [(way, beside, Wish(parts[0], *side)) for side in sides]
+            # Each side is tried at the edge itself, and failing that anywhere.
+            near = [(0, 0), (0, math.inf if op is Op.NONNEGATIVE else 0)]
+            for spans in (near, [(-1, -1), (-math.inf, -1)]):
+                sides = tuple(dict.fromkeys(Wish(parts[0], *span) for span in spans))
+                self.edges.append((way, beside, sides))
         elif op in (Op.MIN, Op.MAX) and any(map(_has_threshold, parts)):
             apart = at_least(parts[0], parts[1], 1), at_least(parts[1], parts[0], 1)
-            self.edges += [(way, beside, holds(side)) for side in apart]
+            self.edges += [(way, beside, (holds(side),)) for side in apart]
         for i, part in enumerate(parts):
             others: tuple[Wish, ...] = ()
             if op in (Op.ALL, Op.ANY):

@@ -2,7 +2,6 @@
 
 import math
 from array import array
-from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from .. import _core
@@ -56,10 +55,10 @@ class _StorePlan(NamedTuple):
     extent: tuple[int, ...] = ()
     direction: tuple[int, ...] = ()
 
-    def numbers(self) -> Iterable[int]:
-        yield from (self.role, len(self.origin))
-        for part in (self.origin, self.extent, self.direction):
-            yield from part + (0,) * (_core.RULE_PILES - len(part))
+    def packed(self) -> bytes:
+        parts = self.origin, self.extent, self.direction
+        padded = [array("q", part).tobytes().ljust(8 * _core.RULE_PILES, b"\0") for part in parts]
+        return array("q", (self.role, len(self.origin))).tobytes() + b"".join(padded)
 
 
 def _lines(role: int, direction: tuple[int, ...], least: int, box: Box) -> _StorePlan:
@@ -100,7 +99,7 @@ def new_solver(program: MovesProgram, kind: int, misere: bool, box: Box) -> Any:
         idle = isinstance(store, Line) and (factored or kind == _core.LISTING)
         plans.append(_StorePlan(_core.STORE_LINE) if idle else _plan(store, program, box, swept))
     plans += [_lines(_core.STORE_RAY, ray, program.least, box) for ray in program.rays if swept]
-    stores = array("q", [number for plan in plans for number in plan.numbers()]).tobytes()
+    stores = b"".join([plan.packed() for plan in plans])
     facts = misere, program.heaps, program.symmetric, program.safe, swept, factored
     return _core.rules_new(
         kind, program.code, program.data, program.constants, stores, program.register_count, facts

@@ -38,6 +38,7 @@ class Witnesses:
     def __init__(self, piles: tuple[Var, ...], least: int) -> None:
         self._piles, self._least, self._trials = piles, least, _MOST_TRIALS
         self._start = {pile: least + 3 + i % 3 for i, pile in enumerate(piles)}
+        self._values: dict[tuple[tuple[Var, int], ...], Values] = {}
 
     def find(self, wishes: tuple[Wish, ...], passes: tuple[Var, ...]) -> Position | None:
         """Piles that meet the wishes in some passes of the loops, or None if none are found."""
@@ -95,9 +96,12 @@ class Witnesses:
 
     def _unmet(self, wishes: tuple[Wish, ...], at: dict[Var, int]) -> list[Wish]:
         self._trials -= 1
-        of = Values(at, PassLimit(_MOST_PASSES))
+        if (key := tuple(at.items())) not in self._values:
+            self._values[key] = Values(at, PassLimit(_MOST_PASSES))
+        of = self._values[key]
         try:
-            return [part for wish in wishes for part in _unmet_parts(wish, of)]
+            unmet = [wish for wish in wishes if not wish.low <= of(wish.x) <= wish.high]
+            return [part for wish in unmet for part in _unmet_parts(wish, of)]
         except NoPassesLeftError:
             return list(wishes) * 9
 

@@ -57,9 +57,9 @@ class Comparison:
         self._largest_sample, self._depth = max(map(max, self._samples)), depth_of_loops(form.loops)
         self._endless = Form(form.piles, tidied(form.loops)) if endless_loops(form.body) else None
         # Numbers that the program lists; passes of the function, and of the form.
-        self._sampled, self._probed = _Allowance(1000, 30), _Allowance(30_000, 100)
+        self._sampled, self._probed = _Allowance(600, 24), _Allowance(30_000, 100)
         self._called = _Allowance(20_000, 200)
-        self._evaluated, self._watched = _Allowance(800, 4), _Allowance(1000, 40)
+        self._evaluated, self._watched = _Allowance(800, 4), _Allowance(300, 30)
 
     def make(self, probes: tuple[Position, ...]) -> list[Position]:
         """Compare at small positions and at the probes; and give those that cost too much."""

@@ -3,7 +3,6 @@
 import ast
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 
 from ..algebra import add, negate, scale
@@ -69,7 +68,7 @@ class Expressions(ABC):
             case ast.Call():
                 return self._call(node, frame)
             case ast.Tuple() | ast.List() | ast.Set():
-                seq = replace(self._display(node.elts, frame), kind=_DISPLAYS[type(node)])
+                seq = self._display(node.elts, frame, _DISPLAYS[type(node)])
                 return m.made(as_set(m, seq) if isinstance(node, ast.Set) else seq)
             case ast.Compare():
                 return self._chain(of(node.left), node.ops, node.comparators, frame)
@@ -121,7 +120,7 @@ class Expressions(ABC):
         parts = node.slice.lower, node.slice.upper, node.slice.step
         return [self.value(part, frame) if part else NONE for part in parts]
 
-    def _display(self, elements: Sequence[ast.expr], frame: Frame) -> Seq:
+    def _display(self, elements: Sequence[ast.expr], frame: Frame, kind: type = tuple) -> Seq:
         nodes: Nodes = ()
         doubt = Doubt.NONE
         for element in elements:
@@ -130,7 +129,7 @@ class Expressions(ABC):
                 nodes, doubt = nodes + seq.nodes, max(doubt, seq.doubt)
             else:
                 nodes += (Item(self.value(element, frame), self.m.place),)
-        return Seq(tuple, nodes, doubt)
+        return Seq(kind, nodes, doubt)
 
     def _call(self, node: ast.Call, frame: Frame) -> Value:
         function = self.value(node.func, frame)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from functools import partial
 from typing import NamedTuple, NoReturn
 
@@ -160,7 +159,7 @@ class Machine:
     def append(self, slot: Slot, nodes: Nodes, doubt: Doubt = Doubt.NONE) -> None:
         """Add to a list."""
         seq = self.contents(slot)
-        self.store[slot] = replace(seq, nodes=seq.nodes + nodes, doubt=max(seq.doubt, doubt))
+        self.store[slot] = Seq(seq.kind, seq.nodes + nodes, max(seq.doubt, doubt))
 
     @contextmanager
     def changing_nothing(self, what: str) -> Iterator[None]:

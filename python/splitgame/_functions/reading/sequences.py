@@ -88,6 +88,8 @@ def from_row(m: Machine, kind: type, row: ByPlace) -> Seq:
 
 def range_length(start: Expr, stop: Expr, step: Expr) -> Expr:
     """The length of a range, or a number below 1 if it is empty."""
+    if step is ONE:
+        return subtract(stop, start)
     up = add(apply(Op.FLOORDIV, subtract(stop, start, -1), step), 1)
     down = add(apply(Op.FLOORDIV, subtract(start, stop, -1), scale(step, -1)), 1)
     return apply(Op.IF, at_least(step, ONE), up, down)

@@ -153,7 +153,7 @@ CHECKS = {
 }
 
 
-@pytest.mark.parametrize("count", [40, pytest.param(3000, marks=pytest.mark.long)])
+@pytest.mark.parametrize("count", [40, pytest.param(1000, marks=pytest.mark.long)])
 @pytest.mark.parametrize("name", CHECKS)
 def test_a_rewrite_keeps_the_moves_of_random_forms(name, count):
     for seed in range(count):

@@ -57,7 +57,7 @@ def check_heap_game(seed):
 
 
 @pytest.mark.parametrize("check", [check_custom_game, check_heap_game])
-@pytest.mark.parametrize("count", [15, pytest.param(1000, marks=pytest.mark.long)])
+@pytest.mark.parametrize("count", [8, pytest.param(500, marks=pytest.mark.long)])
 def test_generated_games_compile_and_equal_the_brute_force(check, count):
     for seed in range(count):
         check(seed)

@@ -140,7 +140,7 @@ class Map:
         found = self._read("given.map(({ x, y }) => [...pixels(x, y, 1, 1)])", points)
         return [tuple(colour[:3]) for colour in found]
 
-    def census(self):
+    def colour_counts(self):
         """How many pixels have each colour, the commonest first."""
         counts = self._read("""[...new Uint32Array(pixels(0, 0, map.width, map.height).buffer)
             .reduce((seen, each) => seen.set(each, (seen.get(each) ?? 0) + 1), new Map())]

@@ -1,6 +1,7 @@
 """The public names, signatures and flags are those of public_names.txt.
 
-A release may add lines to that file, or optional arguments to a line. Nothing else may change.
+A program that follows the manual keeps working. So a line may be added, or gain an optional
+argument. One that the manual shows may change only where users gain, with a step in CHANGELOG.md.
 """
 
 import argparse

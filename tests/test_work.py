@@ -235,7 +235,7 @@ def test_many_calls_leak_no_references(count):
         lambda: search(lambda n: None),
     ]
 
-    def census(rounds):
+    def in_use(rounds):
         for _ in range(rounds):
             for call in calls:
                 try:  # noqa: SIM105 - contextlib.suppress would double the time
@@ -246,8 +246,8 @@ def test_many_calls_leak_no_references(count):
         held = (big, rule, heaps, array, proof, work, position, large, split, sequence, None, True)
         return np.array([sys.getallocatedblocks(), *map(sys.getrefcount, held)])
 
-    before = census(100)
-    assert np.abs(census(count // len(calls)) - before).max() < 500
+    before = in_use(100)
+    assert np.abs(in_use(count // len(calls)) - before).max() < 500
 
 
 def games_alive():

@@ -27,7 +27,7 @@ from ._results.table import Table
 from ._results.verdict import Verdict
 from ._solving import sum as sums
 from ._solving.explaining import explain
-from ._solving.planner import MethodsOf, Planner, Work
+from ._solving.planner import KeptWork, MethodsOf, Planner
 from ._solving.sum import SumRules
 from ._storage.saving import archived
 
@@ -429,7 +429,7 @@ def is_winning_checked(game: Game) -> Callable[[Position], bool]:
     return game._planner.outcome
 
 
-def with_work(game: Game, task: Callable[[Work], _Result]) -> _Result:
+def with_work(game: Game, task: Callable[[KeptWork], _Result]) -> _Result:
     """Do something with what a game has computed."""
     return game._planner.run(task)
 

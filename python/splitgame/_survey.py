@@ -44,7 +44,7 @@ def survey(games: Iterable[Game], limit: int, *, executor: Executor | None = Non
     threads = max(1, settings.threads // max(1, len(games)))
     if executor is not None:
         _check_executor(executor)
-        limits = _Limits(settings.max_bytes, settings.max_positions, threads)
+        limits = _SurveyLimits(settings.max_bytes, settings.max_positions, threads)
         return _gather(games, executor, _examine_elsewhere, limit, limits)
     if not _has_threads():
         return Survey(_row(game, partial(_examine, game, limit)) for game in games)
@@ -94,7 +94,7 @@ def _examine_here(game: Game, limit: int, stop: Event, threads: int) -> Any:
         return _examine(game, limit)
 
 
-class _Limits(NamedTuple):
+class _SurveyLimits(NamedTuple):
     """The caller's settings, for a worker."""
 
     max_bytes: int
@@ -102,7 +102,7 @@ class _Limits(NamedTuple):
     threads: int
 
 
-def _examine_elsewhere(game: Game, limit: int, limits: _Limits) -> Any:
+def _examine_elsewhere(game: Game, limit: int, limits: _SurveyLimits) -> Any:
     configure(max_bytes=limits.max_bytes, max_positions=limits.max_positions)
     with in_background(Event(), limits.threads):
         return _examine(game, limit)

@@ -1,4 +1,4 @@
-/* Runs the core's own tests, and puts each scenario through every kind of trouble. */
+/* Runs the core's own tests, and puts each scenario through every kind of fault. */
 #include "check.h"
 
 #include <stdio.h>
@@ -46,13 +46,13 @@ typedef struct {
     sg_slice slice;
     long failing; /* the allocation that fails, from 1 */
     long dropped; /* the slice after which the solver is freed unfinished, from 1 */
-} trouble;
+} faults;
 
 typedef struct {
     long allocations, slices;
 } tally;
 
-static tally attempt(scenario scene, trouble plan, uint64_t expected)
+static tally attempt(scenario scene, faults plan, uint64_t expected)
 {
     ledger account = {0, plan.failing, 0};
     sg_allocator allocator = {resize, &account};
@@ -84,7 +84,7 @@ void check_on_threads(scenario scene)
 {
     current = scene.name;
     sg_slice slice = {30000000, UINT64_C(1) << 32, 1000000, 4, sg_best_kernel()};
-    attempt(scene, (trouble){slice, 0, 0}, scene.expected(scene.task));
+    attempt(scene, (faults){slice, 0, 0}, scene.expected(scene.task));
     passed++;
 }
 
@@ -100,27 +100,27 @@ void check_scenario(scenario scene)
     for (unsigned kernel = SG_PORTABLE; kernel <= sg_best_kernel(); kernel++) {
         whole.kernel = (sg_kernel)kernel;
         for (whole.threads = 1; whole.threads <= 4; whole.threads += 3) {
-            trouble plan = {whole, 0, 0};
+            faults plan = {whole, 0, 0};
             attempt(scene, plan, expected);
             plan.slice.steps = whole.threads == 1 ? 0 : 100000;
             attempt(scene, plan, expected);
         }
     }
     whole.threads = 2;
-    trouble cramped = {whole, 0, 0};
+    faults cramped = {whole, 0, 0};
     cramped.slice.max_bytes = 1;
     attempt(scene, cramped, expected);
 
-    long allocations = attempt(scene, (trouble){whole, 0, 0}, expected).allocations;
+    long allocations = attempt(scene, (faults){whole, 0, 0}, expected).allocations;
     for (long failing = 1; failing <= allocations; failing++)
-        attempt(scene, (trouble){whole, failing, 0}, expected);
+        attempt(scene, (faults){whole, failing, 0}, expected);
 
     long slices = 0;
     for (whole.steps = 1 << 26; slices < 8 && whole.steps > 1; whole.steps /= 4)
-        slices = attempt(scene, (trouble){whole, 0, 0}, expected).slices;
+        slices = attempt(scene, (faults){whole, 0, 0}, expected).slices;
     whole.steps *= 4;
     for (long dropped = 1; dropped <= slices; dropped++)
-        attempt(scene, (trouble){whole, 0, dropped}, expected);
+        attempt(scene, (faults){whole, 0, dropped}, expected);
     passed++;
 }
 

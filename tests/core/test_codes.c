@@ -75,6 +75,56 @@ static sg_status advance_all_but(const void *task, void *solver, sg_slice *slice
     return status;
 }
 
+static sg_slice slice_of(int64_t steps)
+{
+    return (sg_slice){.steps = steps, .max_bytes = 1 << 24, .max_positions = 1 << 24, .threads = 1};
+}
+
+/* A header that is damaged is refused, or at least leads to no access outside the sets. */
+static void restore_damaged(const sg_code *code, uint64_t *saved, size_t length)
+{
+    for (size_t word = 0; word < 5; word++) {
+        uint64_t was = saved[word], others[] = {0, was + 1, was * 2, UINT64_MAX};
+        for (size_t i = 0; i < 4; i++) {
+            uint32_t copy[HEAPS];
+            memcpy(copy, values, sizeof copy);
+            sg_splits *splits = sg_splits_new(NULL);
+            sg_slice slice = slice_of(1000);
+            saved[word] = others[i];
+            sg_status status = sg_splits_restore(splits, code, copy, HEAPS, saved, length, &slice);
+            CHECK(status == SG_STOPPED || others[i] != UINT64_MAX || word > 2);
+            if (status == SG_DONE)
+                sg_splits_advance(splits, code, copy, HEAPS, &slice);
+            sg_splits_free(splits);
+        }
+        saved[word] = was;
+    }
+}
+
+/* Each slice is taken by a new solver, from what the one before it saved. */
+static void test_saving(const sg_code *code)
+{
+    static uint64_t saved[1 << 14];
+    memset(values, 0, sizeof values);
+    sg_splits *splits = sg_splits_new(NULL);
+    unsigned slices = 0;
+    for (sg_slice slice = slice_of(200);
+         sg_splits_advance(splits, code, values, HEAPS, &slice) == SG_MORE; slices++) {
+        CHECK(sg_splits_save(splits, code, NULL) <= sizeof saved / sizeof *saved);
+        size_t length = (size_t)sg_splits_save(splits, code, saved);
+        sg_splits_free(splits);
+        if (slices % 16 == 0)
+            restore_damaged(code, saved, length);
+        splits = sg_splits_new(NULL);
+        slice = slice_of(200);
+        CHECK(sg_splits_restore(splits, code, values, HEAPS, saved, length + 1, &slice) ==
+              SG_STOPPED);
+        CHECK(sg_splits_restore(splits, code, values, HEAPS, saved, length, &slice) == SG_DONE);
+    }
+    sg_splits_free(splits);
+    CHECK(slices > 1 && digest_of(values) == by_listing(code));
+}
+
 static void test_sumset(void)
 {
     const uint64_t from[] = {0, 0, 1 << 5, 0, 0, 1}; /* (1, 5) and (2, 64) */
@@ -99,8 +149,10 @@ void test_codes(void)
     static const uint8_t all_but[] = {0, 0, 0, ANY, ANY, 0, 0, 0, 0, 0, 0, 0, ANY, ANY, 0};
     const sg_code codes[] = {
         {rising, 3, 5, 1, false}, {equal, 2, 4, 0, false}, {all_but, 5, 3, 1, false}};
-    for (size_t i = 0; i < 3; i++)
+    for (size_t i = 0; i < 3; i++) {
         check_scenario((scenario){"a code", &codes[i], create, advance_code, destroy, by_listing});
+        test_saving(&codes[i]);
+    }
     check_scenario((scenario){"all but", &codes[2], create, advance_all_but, destroy, by_listing});
     test_sumset();
 }

@@ -159,8 +159,8 @@ def test_too_many_moves_are_refused_before_they_are_listed(code):
 @pytest.mark.long
 def test_a_random_move_is_drawn_evenly_from_those_that_cannot_be_listed():
     game = TakeAndBreak("0.3F!")
-    tickets = ruleset_of(game).tickets((520,))
-    drawn = Counter(filter(None, map(tickets.move, range(tickets.size))))
+    numbered = ruleset_of(game).numbered_moves((520,))
+    drawn = Counter(filter(None, map(numbered.move, range(numbered.size))))
     assert drawn == Counter(game.moves(520))
 
 

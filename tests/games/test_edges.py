@@ -121,9 +121,9 @@ def test_wythoffs_values_are_kept_while_piles_grow(monkeypatch):
         (Wythoff() + CustomGame(lambda n: [*range(n), *range(n)]), ((2, 1), (3,))),
     ],
 )
-def test_each_move_has_exactly_one_ticket(game, position):
-    tickets = ruleset_of(game).tickets(position)
-    assert sorted(filter(None, map(tickets.move, range(tickets.size)))) == game.moves(position)
+def test_each_move_has_exactly_one_number(game, position):
+    numbered = ruleset_of(game).numbered_moves(position)
+    assert sorted(filter(None, map(numbered.move, range(numbered.size)))) == game.moves(position)
 
 
 def test_chance_is_even_for_a_long_code():

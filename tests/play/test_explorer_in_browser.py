@@ -89,19 +89,19 @@ def test_a_lone_p_position_and_a_lone_mistake_show_in_the_whole_map(show):
 
     page = show(explore(wins, 1000, guess=guess))
     view = Map(page)
-    assert Map.LOST in view.census()
-    assert any(red > 200 and green < 110 for red, green, _ in view.census())
+    assert Map.LOST in view.colour_counts()
+    assert any(red > 200 and green < 110 for red, green, _ in view.colour_counts())
     page.get_by_role("checkbox").uncheck()
-    assert list(view.census()) == [Map.WON, Map.LOST]
+    assert list(view.colour_counts()) == [Map.WON, Map.LOST]
     for _ in range(2):
         press(page, "Next mistake")
         assert view.position == (5, 899)
 
 
 def test_cells_that_are_not_whole_pixels_keep_their_share_of_the_picture(show):
-    census = Map(show(explore(SplitGame().win_table(400)))).census()
-    red = sum(colour[0] * count for colour, count in census.items()) / sum(census.values())
-    assert len(census) > 2
+    counts = Map(show(explore(SplitGame().win_table(400)))).colour_counts()
+    red = sum(colour[0] * count for colour, count in counts.items()) / sum(counts.values())
+    assert len(counts) > 2
     assert red == pytest.approx(0.25 * Map.LOST[0] + 0.75 * Map.WON[0], abs=2)
 
 

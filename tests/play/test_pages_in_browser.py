@@ -65,8 +65,8 @@ def test_zoomed_out_every_cell_counts_and_the_mouse_zooms_in_to_one(show):
     page = show(explore(SplitGame().win_table(1400)))
     view = Map(page)
     # Picked cells could have only the colours of P and N.
-    (red, _, _), *others = census = view.census()
-    assert sum(map(census.get, others)) < 0.01 * sum(census.values())
+    (red, _, _), *others = counts = view.colour_counts()
+    assert sum(map(counts.get, others)) < 0.01 * sum(counts.values())
     assert 0.25 <= (Map.WON[0] - red) / (Map.WON[0] - Map.LOST[0]) < 0.4
     view.canvas.hover(position=view.point(901, 301))
     assert view.readout[-1] == "In its block, 4 of 16 are P (25%)"
@@ -74,7 +74,7 @@ def test_zoomed_out_every_cell_counts_and_the_mouse_zooms_in_to_one(show):
         page.mouse.wheel(0, -200)
     n, m = view.position
     assert (n, m) == pytest.approx((901, 301), abs=4)
-    assert list(view.census())[:2] == [Map.WON, Map.LOST]
+    assert list(view.colour_counts())[:2] == [Map.WON, Map.LOST]
     start, end = view.points([(n, m), (n - 3, m + 2)])
     view.canvas.drag_to(view.canvas, source_position=start, target_position=end)
     view.canvas.hover(position=start)

@@ -10,7 +10,7 @@ from splitgame import LimitError
 from splitgame._functions.form import UnreadableError
 from splitgame._functions.reader import read_formula
 from splitgame._proofs.discovery import pattern_of
-from splitgame._proofs.numerations import BINARY, FIBONACCI, NUMERATIONS, Sum
+from splitgame._proofs.numerations import BINARY, FIBONACCI, NUMERATIONS, LinearSum
 
 FAR = [10**6, 10**6 + 1, 2**64 - 1, 2**64, 10**30 + 7]
 EITHER = [
@@ -100,10 +100,10 @@ def test_what_automata_cannot_follow_is_refused(condition):
 @pytest.mark.parametrize("numeration", NUMERATIONS)
 def test_the_least_member_is_least(numeration):
     far = 10**6 + 1
-    line = numeration.zero(Sum(-far, ((0, 3), (1, -2))))
+    line = numeration.zero(LinearSum(-far, ((0, 3), (1, -2))))
     y = next(y for y in itertools.count() if (2 * y + far) % 3 == 0)
     assert numeration.least(line, [1, 0]) == (y, (2 * y + far) // 3)
-    assert numeration.least(line & numeration.nonnegative(Sum(5, ((0, -1),))), [0]) is None
+    assert numeration.least(line & numeration.nonnegative(LinearSum(5, ((0, -1),))), [0]) is None
 
 
 def test_no_result_depends_on_the_slices(settings):

@@ -5,7 +5,7 @@
 enum {
     REACH = 1 << 14,
     NEAREST = 2 * SG_BLOCK + 128, /* from this distance on, no read meets the heaps being solved */
-    PATIENCE = 300,               /* steps of searching in one block that are worth a new witness */
+    WITNESS_STEPS = 300,          /* steps of searching in one block that are worth a new witness */
     CHOICES = 6,                  /* splits of which the one with the most frequent code is kept */
     LEAST_EFFORT = 25,
     WHOLE = 1 << 16 /* the share of all heaps */
@@ -167,7 +167,7 @@ static int64_t learn(const sg_round *round, const sg_block *block, const uint8_t
         return 0;
     while (steps * (int64_t)block->witnessed < SG_MOST_AT_ONCE / 2) {
         gaps left = gaps_in(covered, block->heaps);
-        if (left.count * needing * kept->effort < (uint64_t)PATIENCE * WHOLE)
+        if (left.count * needing * kept->effort < (uint64_t)WITNESS_STEPS * WHOLE)
             break;
         witness found = find_witness(round, block, block->first + left.first, code);
         steps += found.steps + 30;

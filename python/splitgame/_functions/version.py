@@ -31,7 +31,7 @@ _STANDARD_LIBRARY = Path(sysconfig.get_path("stdlib"))
 _MISSING = object()
 
 
-class _Names(NamedTuple):
+class _NamesUsed(NamedTuple):
     """What some code, with the code inside it, mentions."""
 
     variables: tuple[str, ...]
@@ -41,7 +41,7 @@ class _Names(NamedTuple):
 
 
 @lru_cache(maxsize=1024)
-def _names(code: CodeType) -> _Names:
+def _names(code: CodeType) -> _NamesUsed:
     steps = list(dis.get_instructions(code))
     inner = [_names(constant) for constant in code.co_consts if isinstance(constant, CodeType)]
     variables = {s.argval for s in steps if s.opname in ("LOAD_GLOBAL", "LOAD_NAME")}
@@ -57,7 +57,7 @@ def _names(code: CodeType) -> _Names:
         and (following.argval != "append" or following.opname not in ("LOAD_ATTR", "LOAD_METHOD"))
     }
     strings = [constant for constant in code.co_consts if isinstance(constant, str)]
-    return _Names(
+    return _NamesUsed(
         tuple(sorted(variables.union(*(one.variables for one in inner)))),
         frozenset([*code.co_names, *strings]).union(*(one.attributes for one in inner)),
         tuple(sorted(imports.union(*(one.imports for one in inner)))),

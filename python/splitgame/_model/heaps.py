@@ -9,7 +9,7 @@ from .._base.arguments import Position
 from .._base.text import listed, show
 from .packed import PackedCode, PackedDigits
 from .periods import Periodicity
-from .ruleset import Ruleset, Step, Tickets, in_place, in_turn, replaced
+from .ruleset import NumberedMoves, Ruleset, Step, in_place, in_turn, replaced
 
 
 @dataclass(frozen=True)
@@ -30,10 +30,10 @@ class HeapRules(Ruleset):
         """One heap has at least this many moves."""
         return 0
 
-    def remains_tickets(self, heap: int) -> Tickets:
+    def numbered_remains(self, heap: int) -> NumberedMoves:
         """`remains`, for an even draw."""
         every = listing.collect(self.remains(heap))
-        return Tickets(len(every), every.__getitem__)
+        return NumberedMoves(len(every), every.__getitem__)
 
     def core_moves(self) -> Callable[[int], PackedDigits | PackedCode] | None:
         """What gives the core `remains` for the heaps up to a size, if it can list them itself."""
@@ -78,8 +78,8 @@ class HeapRules(Ruleset):
         in_order = math.comb(max(position) + count, count) if count <= 64 else math.inf
         return int(min(super().positions_below(position), in_order))
 
-    def tickets(self, position: Position) -> Tickets:
-        own = {heap: self.remains_tickets(heap) for heap in set(position)}
+    def numbered_moves(self, position: Position) -> NumberedMoves:
+        own = {heap: self.numbered_remains(heap) for heap in set(position)}
         return in_turn([in_place(position, i, own[heap]) for i, heap in enumerate(position)])
 
     def canonical(self, position: Position) -> Position:

@@ -27,7 +27,7 @@ class Step(NamedTuple):
     left: tuple[int, ...] = ()  # the parts that stay of that pile
 
 
-class Tickets(NamedTuple):
+class NumberedMoves(NamedTuple):
     """Each move has just one of the numbers below `size`. The other numbers give None."""
 
     size: int
@@ -41,7 +41,7 @@ class Variant(NamedTuple):
     ruleset: "Ruleset"
 
 
-class Call(NamedTuple):
+class Arguments(NamedTuple):
     """The arguments that make a game."""
 
     positional: tuple[Any, ...]
@@ -105,10 +105,10 @@ class Ruleset:
         """The moves from so many piles as the prover reads them, or UnreadableError."""
         return read_moves(lambda *position: self.options(position), piles, self.shape.min_pile)
 
-    def tickets(self, position: Position) -> Tickets:
+    def numbered_moves(self, position: Position) -> NumberedMoves:
         """The moves, for an even draw. Where they can be too many to list, number them instead."""
         moves = self.moves(position)
-        return Tickets(len(moves), moves.__getitem__)
+        return NumberedMoves(len(moves), moves.__getitem__)
 
     def is_over(self, position: Position) -> bool:
         """Whether there is no move."""
@@ -189,7 +189,7 @@ class Ruleset:
         assert step is not None
         return step.text if show(move) in step.text else f"{step.text}, leaving {show(move)}"
 
-    def call(self) -> Call:
+    def call(self) -> Arguments:
         """What the game's class needs to make an equal game, leaving out the defaults."""
         keywords = {
             field.name: value
@@ -197,7 +197,7 @@ class Ruleset:
             if field.name not in self.positional
             and (value := getattr(self, field.name)) != field.default
         }
-        return Call(tuple(getattr(self, name) for name in self.positional), keywords)
+        return Arguments(tuple(getattr(self, name) for name in self.positional), keywords)
 
     def written(self, label: str | None = None) -> str:
         """The game's repr."""
@@ -223,27 +223,27 @@ class Ruleset:
         return {field.name: getattr(self, field.name) for field in dataclasses.fields(self)}
 
 
-def in_turn(numberings: list[Tickets]) -> Tickets:
+def in_turn(numberings: list[NumberedMoves]) -> NumberedMoves:
     """One numbering of the moves of several, which share no move."""
 
-    def move(ticket: int) -> Position | None:
+    def move(number: int) -> Position | None:
         for numbering in numberings:
-            if ticket < numbering.size:
-                return numbering.move(ticket)
-            ticket -= numbering.size
+            if number < numbering.size:
+                return numbering.move(number)
+            number -= numbering.size
         return None
 
-    return Tickets(sum(numbering.size for numbering in numberings), move)
+    return NumberedMoves(sum(numbering.size for numbering in numberings), move)
 
 
-def in_place(position: Position, index: int, numbering: Tickets) -> Tickets:
+def in_place(position: Position, index: int, numbering: NumberedMoves) -> NumberedMoves:
     """A numbering of what is left of one member of a position, as one of whole moves."""
 
-    def move(ticket: int) -> Position | None:
-        left = numbering.move(ticket)
+    def move(number: int) -> Position | None:
+        left = numbering.move(number)
         return None if left is None else replaced(position, index, left)
 
-    return Tickets(numbering.size, move)
+    return NumberedMoves(numbering.size, move)
 
 
 def replaced(position: Position, index: int, left: Position) -> Position:

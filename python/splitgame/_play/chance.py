@@ -37,7 +37,7 @@ def random_option(ruleset: Ruleset, position: Position) -> Position:
     """One of the moves, drawn evenly, from a position that has some."""
     if ruleset.move_count(position) <= _FEW_MOVES:
         return random.choice(ruleset.moves(position))
-    tickets = ruleset.tickets(position)
-    while (move := tickets.move(random.randrange(tickets.size))) is None:
+    numbered = ruleset.numbered_moves(position)
+    while (move := numbered.move(random.randrange(numbered.size))) is None:
         continue
     return move

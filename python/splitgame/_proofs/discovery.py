@@ -102,7 +102,7 @@ def _sides(piles: int, limit: int) -> Iterator[int]:
         side *= 4 if piles == 1 else 2
 
 
-class _Search:
+class _RuleSearch:
     """One search for a rule.
 
     A wrong guess is often far dearer to refute than the right one is to prove. So each gets a
@@ -183,7 +183,7 @@ def discover(
     prover: Prover, losing: Callable[[Axes], NDArray[np.bool_]], limit: int, budget: Budget
 ) -> Finding | None:
     """A proved rule, from ever larger tables of who loses; None if the steps or sizes run out."""
-    search, reserve = _Search(prover, budget), budget.steps // _SHARES
+    search, reserve = _RuleSearch(prover, budget), budget.steps // _SHARES
     cost = 0  # of the last table
     with suppress(BudgetSpentError, TooManyStatesError), spending(budget):
         for count, side in enumerate(_sides(prover.piles, limit)):

@@ -24,30 +24,30 @@ from .automata import (
 State = TypeVar("State", bound=Hashable)
 
 
-class Sum(NamedTuple):
+class LinearSum(NamedTuple):
     """`constant`, plus the number on each track times its factor. The tracks ascend."""
 
     constant: int = 0
     terms: tuple[tuple[int, int], ...] = ()
 
-    def plus(self, other: "Sum | int", times: int = 1) -> "Sum":
+    def plus(self, other: "LinearSum | int", times: int = 1) -> "LinearSum":
         """`self + other * times`."""
         if isinstance(other, int):
-            return Sum(self.constant + other * times, self.terms)
+            return LinearSum(self.constant + other * times, self.terms)
         factors = dict(self.terms)
         for track, factor in other.terms:
             factors[track] = factors.get(track, 0) + factor * times
         terms = sorted(term for term in factors.items() if term[1])
-        return Sum(self.constant + other.constant * times, tuple(terms))
+        return LinearSum(self.constant + other.constant * times, tuple(terms))
 
-    def times(self, factor: int) -> "Sum":
+    def times(self, factor: int) -> "LinearSum":
         """`self * factor`."""
-        return Sum().plus(self, factor)
+        return LinearSum().plus(self, factor)
 
 
-def on(track: int) -> Sum:
+def on(track: int) -> LinearSum:
     """The number on a track."""
-    return Sum(0, ((track, 1),))
+    return LinearSum(0, ((track, 1),))
 
 
 def machine(
@@ -112,11 +112,11 @@ class Numeration(ABC):
         """Without the words that are no number's, on its own tracks and these."""
 
     @abstractmethod
-    def zero(self, total: Sum) -> Automaton:
+    def zero(self, total: LinearSum) -> Automaton:
         """Where a sum is 0."""
 
     @abstractmethod
-    def nonnegative(self, total: Sum) -> Automaton:
+    def nonnegative(self, total: LinearSum) -> Automaton:
         """Where a sum is 0 or more."""
 
     def constant(self, track: int, number: int) -> Automaton:
@@ -186,13 +186,13 @@ class _Binary(Numeration):
 
     # A state is the carry: what the digits so far and the constant add to the digits to come.
 
-    def zero(self, total: Sum) -> Automaton:
+    def zero(self, total: LinearSum) -> Automaton:
         def step(carry: int, digits: int) -> int | None:
             return None if (carry + digits) % 2 else (carry + digits) // 2
 
         return machine(total.terms, total.constant, step, lambda carry: carry == 0)
 
-    def nonnegative(self, total: Sum) -> Automaton:
+    def nonnegative(self, total: LinearSum) -> Automaton:
         def step(carry: int, digits: int) -> int:
             return (carry + digits) // 2
 
@@ -235,7 +235,7 @@ class _Fibonacci(Numeration):
             automaton &= Automaton.of([track], table, minimal=True)
         return automaton
 
-    def zero(self, total: Sum) -> Automaton:
+    def zero(self, total: LinearSum) -> Automaton:
         """A state is the pairs (p, q) that the digits to come may add up to.
 
         p is their worth from 1, 2, 3, ... on, and q from 1, 1, 2, ... on. After a letter that adds
@@ -268,7 +268,7 @@ class _Fibonacci(Numeration):
             )
         )
 
-    def nonnegative(self, total: Sum) -> Automaton:
+    def nonnegative(self, total: LinearSum) -> Automaton:
         slack = max((track for track, _ in total.terms), default=0) + 1
         return self.exists([slack], [self.zero(total.plus(on(slack), -1))])
 

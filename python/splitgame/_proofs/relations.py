@@ -7,11 +7,11 @@ from typing import TypeAlias
 from .._base.errors import LimitError
 from .._base.settings import require_bytes
 from .automata import EVERYTHING, NOTHING, Automaton
-from .numerations import BINARY, FIBONACCI, Numeration, Sum, letters, machine, on
+from .numerations import BINARY, FIBONACCI, LinearSum, Numeration, letters, machine, on
 
 # A number, piece by piece: it is each sum where that sum's condition holds. The conditions do not
 # overlap, and they cover everything.
-Cases: TypeAlias = dict[Sum, Automaton]
+Cases: TypeAlias = dict[LinearSum, Automaton]
 
 GOLDEN = "uses the golden ratio"
 _MOST_CASES = 512
@@ -21,7 +21,7 @@ class UndecidableError(Exception):
     """Something is outside the arithmetic that automata decide. The text says what it does."""
 
 
-def merged(pieces: Iterable[tuple[Sum, Automaton]]) -> Cases:
+def merged(pieces: Iterable[tuple[LinearSum, Automaton]]) -> Cases:
     """Cases from pieces, of which some may be empty, or have the same sum."""
     cases: Cases = {}
     for total, where in pieces:
@@ -69,13 +69,13 @@ class Relations:
             self._known[key] = made
         return self._known[key]
 
-    def zero(self, total: Sum) -> Automaton:
+    def zero(self, total: LinearSum) -> Automaton:
         """Where a sum is 0."""
         if self._has_place(total):
             return self.nonnegative(total) & self.nonnegative(total.times(-1))
         return self._compare(total, True)
 
-    def nonnegative(self, total: Sum) -> Automaton:
+    def nonnegative(self, total: LinearSum) -> Automaton:
         """Where a sum is 0 or more."""
         if not self._has_place(total):
             return self._compare(total, False)
@@ -83,14 +83,14 @@ class Relations:
         if len(sides) < len(total.terms) or not sides.keys() <= {1, -1}:
             raise UndecidableError("does arithmetic on the place of a digit")
         # p - q + c >= 0 just when 2**p * 2**c >= 2**q.
-        larger = self._shifted(sides.get(1, Sum(1)), max(total.constant, 0))
-        smaller = self._shifted(sides.get(-1, Sum(1)), max(-total.constant, 0))
+        larger = self._shifted(sides.get(1, LinearSum(1)), max(total.constant, 0))
+        smaller = self._shifted(sides.get(-1, LinearSum(1)), max(-total.constant, 0))
         return self._compare(larger.plus(smaller, -1), False)
 
-    def _has_place(self, total: Sum) -> bool:
+    def _has_place(self, total: LinearSum) -> bool:
         return any(track in self._places for track, _ in total.terms)
 
-    def _compare(self, total: Sum, equal: bool) -> Automaton:
+    def _compare(self, total: LinearSum, equal: bool) -> Automaton:
         if not total.terms:
             holds = total.constant == 0 if equal else total.constant >= 0
             return EVERYTHING if holds else NOTHING
@@ -105,12 +105,12 @@ class Relations:
         meanings = [self._definitions[track] for track in sorted(defined)]
         return self.numeration.exists(defined, [*conditions, *meanings])
 
-    def define(self, track: int, *conditions: Automaton) -> Sum:
+    def define(self, track: int, *conditions: Automaton) -> LinearSum:
         """Say what a new track holds: the one number that meets the conditions."""
         self._definitions[track] = self.remembered(track, lambda: self.plain(*conditions))
         return on(track)
 
-    def _function(self, key: Hashable, define: Callable[[int], Iterable[Automaton]]) -> Sum:
+    def _function(self, key: Hashable, define: Callable[[int], Iterable[Automaton]]) -> LinearSum:
         if key not in self._functions:
             track = self.new_track()
             self.define(track, *define(track))
@@ -121,7 +121,7 @@ class Relations:
         if self.numeration is not numeration:
             raise UndecidableError(f"{what}, which {self.numeration.name} digits cannot follow")
 
-    def _track_of(self, natural: Sum) -> int:
+    def _track_of(self, natural: LinearSum) -> int:
         """A track that holds a sum, wherever that is 0 or more."""
         if natural.constant or len(natural.terms) != 1 or natural.terms[0][1] != 1:
             natural = self._function(natural, lambda t: [self.zero(natural.plus(on(t), -1))])
@@ -129,7 +129,7 @@ class Relations:
             raise UndecidableError("does arithmetic on the place of a digit")
         return natural.terms[0][0]
 
-    def smallest(self, track: int, condition: Automaton) -> Sum:
+    def smallest(self, track: int, condition: Automaton) -> LinearSum:
         """The least number on a track that meets a condition, wherever one does."""
         result = self.new_place()[0] if track in self._places else self.new_track()
         gap = on(result).plus(on(track), -1)
@@ -137,7 +137,7 @@ class Relations:
         beaten = self.numeration.exists([track], [condition, self._compare(gap.plus(-1), False)])
         return self.define(result, meets - beaten)
 
-    def among(self, total: Sum, numbers: Iterable[int]) -> Automaton:
+    def among(self, total: LinearSum, numbers: Iterable[int]) -> Automaton:
         """Where a sum is one of some numbers. A state is the digits that may still come."""
         listed = sorted(numbers)
         shift = min(listed[0], 0)
@@ -149,19 +149,19 @@ class Relations:
         track = self._track_of(total.plus(-shift))
         return self.plain(machine(letters(track), words, step, lambda rests: b"" in rests, 4))
 
-    def by_sign(self, total: Sum) -> Iterable[tuple[bool, Automaton]]:
+    def by_sign(self, total: LinearSum) -> Iterable[tuple[bool, Automaton]]:
         """Whether a sum is negative, and where, for each answer that it can have."""
         if total.constant >= 0 and all(factor > 0 for _, factor in total.terms):
             return [(False, EVERYTHING)]
         where = self.nonnegative(total)
         return [pair for pair in ((False, where), (True, ~where)) if pair[1]]
 
-    def quotient(self, total: Sum, divisor: int) -> Cases:
+    def quotient(self, total: LinearSum, divisor: int) -> Cases:
         """`total // divisor`, for a divisor of 1 or more."""
 
-        def of_natural(n: Sum) -> Sum:
+        def of_natural(n: LinearSum) -> LinearSum:
             if not n.terms:
-                return Sum(n.constant // divisor)
+                return LinearSum(n.constant // divisor)
             return self._function(
                 (n, divisor),
                 lambda q: [
@@ -176,13 +176,13 @@ class Relations:
             for negative, where in self.by_sign(total)
         )
 
-    def remainder(self, total: Sum, divisor: int) -> Cases:
+    def remainder(self, total: LinearSum, divisor: int) -> Cases:
         """`total % divisor`, for a divisor of 1 or more."""
         if len(total.terms) == 1 and self._has_place(total):
             ((track, factor),) = total.terms
             return merged(
                 (
-                    Sum((total.constant + factor * rest) % divisor),
+                    LinearSum((total.constant + factor * rest) % divisor),
                     self._place_is(track, divisor, rest),
                 )
                 for rest in range(divisor)
@@ -197,13 +197,13 @@ class Relations:
 
         def define(rest: int) -> list[Automaton]:
             return [
-                self._multiple(Sum(total.constant, (*terms, (rest, -1))), divisor),
-                self.nonnegative(Sum(divisor - 1).plus(on(rest), -1)),
+                self._multiple(LinearSum(total.constant, (*terms, (rest, -1))), divisor),
+                self.nonnegative(LinearSum(divisor - 1).plus(on(rest), -1)),
             ]
 
         return {self._function(("%", total, divisor), define): EVERYTHING}
 
-    def _multiple(self, total: Sum, divisor: int) -> Automaton:
+    def _multiple(self, total: LinearSum, divisor: int) -> Automaton:
         """Where a sum is a multiple. A state is a carry, and what must divide it and the rest."""
 
         def step(state: tuple[int, int], digits: int) -> tuple[int, int] | None:
@@ -215,11 +215,13 @@ class Relations:
         start = total.constant % divisor, divisor
         return machine(total.terms, start, step, lambda state: state[0] == 0)
 
-    def bitwise(self, operation: Callable[[int, int], int], left: Sum, right: Sum) -> Cases:
+    def bitwise(
+        self, operation: Callable[[int, int], int], left: LinearSum, right: LinearSum
+    ) -> Cases:
         """`&`, `|` or `^`. A negative number has the digits of its complement, flipped."""
         self._require(BINARY, "works on binary digits")
 
-        def of_signs(left_sign: bool, right_sign: bool) -> Sum:
+        def of_signs(left_sign: bool, right_sign: bool) -> LinearSum:
             sign = bool(operation(left_sign, right_sign))
             one = self._track_of(_flipped(left, left_sign))
             other = self._track_of(_flipped(right, right_sign))
@@ -240,13 +242,13 @@ class Relations:
             if here & there
         )
 
-    def magnitude(self, total: Sum) -> Cases:
+    def magnitude(self, total: LinearSum) -> Cases:
         """`abs(total)`."""
         return merged(
             (total.times(-1 if sign else 1), where) for sign, where in self.by_sign(total)
         )
 
-    def bit_length(self, natural: Sum) -> Sum:
+    def bit_length(self, natural: LinearSum) -> LinearSum:
         """The place after the highest 1."""
         key = ("bit_length", natural)
         if key not in self._functions:
@@ -258,12 +260,12 @@ class Relations:
             self._functions[key] = track
         return on(self._functions[key])
 
-    def ones_remainder(self, natural: Sum, divisor: int) -> Cases:
+    def ones_remainder(self, natural: LinearSum, divisor: int) -> Cases:
         """`natural.bit_count() % divisor`."""
         self._require(BINARY, "works on binary digits")
         track = self._track_of(natural)
         return merged(
-            (Sum(rest), self.plain(self._marks(track, rest.__eq__, divisor)))
+            (LinearSum(rest), self.plain(self._marks(track, rest.__eq__, divisor)))
             for rest in range(divisor)
         )
 
@@ -285,16 +287,18 @@ class Relations:
 
         return self.plain(machine(letters(track), 0, step, lambda place: place < 0))
 
-    def _shifted(self, total: Sum, by: int) -> Sum:
+    def _shifted(self, total: LinearSum, by: int) -> LinearSum:
         if by > 2**12:
             raise LimitError("the proof shifts a number by more than 4,096 digits")
         return total.times(1 << by)
 
-    def power_of_two(self, place: Sum) -> Cases:
+    def power_of_two(self, place: LinearSum) -> Cases:
         """`2**place`, or 0 for a negative place."""
         if not place.terms:
             return {
-                self._shifted(Sum(1), place.constant) if place.constant >= 0 else Sum(): EVERYTHING
+                self._shifted(LinearSum(1), place.constant)
+                if place.constant >= 0
+                else LinearSum(): EVERYTHING
             }
         (track, factor), *others = place.terms
         if others or factor != 1 or track not in self._places:
@@ -304,9 +308,9 @@ class Relations:
         )
         if place.constant >= 0:
             return {self._shifted(held, place.constant): EVERYTHING}
-        return self.quotient(held, self._shifted(Sum(1), -place.constant).constant)
+        return self.quotient(held, self._shifted(LinearSum(1), -place.constant).constant)
 
-    def times_root_five(self, natural: Sum) -> Cases:
+    def times_root_five(self, natural: LinearSum) -> Cases:
         """`isqrt(5 * natural**2)`, which is floor(2n * phi) - n.
 
         For m >= 1, floor(m * phi) - 1 has the Fibonacci digits of m - 1, moved up one place.
@@ -321,9 +325,9 @@ class Relations:
             ("up", below), lambda t: [machine(letters(t, below), 0, step, lambda last: not last)]
         )
         zero = self.zero(natural)
-        return merged([(Sum(), zero), (moved.plus(1).plus(natural, -1), ~zero)])
+        return merged([(LinearSum(), zero), (moved.plus(1).plus(natural, -1), ~zero)])
 
 
-def _flipped(total: Sum, flip: bool) -> Sum:
+def _flipped(total: LinearSum, flip: bool) -> LinearSum:
     """`~total`, if asked."""
-    return Sum(-1).plus(total, -1) if flip else total
+    return LinearSum(-1).plus(total, -1) if flip else total

@@ -24,7 +24,7 @@ from .._functions.form import (
 )
 from .._functions.substitution import Substitution
 from .automata import EVERYTHING, NOTHING, Automaton
-from .numerations import Numeration, Sum, every, on
+from .numerations import LinearSum, Numeration, every, on
 from .relations import Cases, Relations, UndecidableError, merged
 
 Result = TypeVar("Result")
@@ -77,7 +77,7 @@ class Translation:
     def holds(self, track: int, x: Expr) -> Automaton:
         """Where the number on a track is an expression's value."""
 
-        def test(total: Sum) -> Automaton:
+        def test(total: LinearSum) -> Automaton:
             return self.relations.zero(total.plus(on(track), -1))
 
         return self.relations.remembered((track, x), lambda: self._where(x, test))
@@ -90,7 +90,7 @@ class Translation:
                 raise UnreadableError(f"it {error}", self._lines[x]) from None
             raise
 
-    def _where(self, x: Expr, test: Callable[[Sum], Automaton]) -> Automaton:
+    def _where(self, x: Expr, test: Callable[[LinearSum], Automaton]) -> Automaton:
         parts = (test(total) & where for total, where in self.cases(x).items())
         return reduce(operator.or_, parts, NOTHING)
 
@@ -113,11 +113,11 @@ class Translation:
     def _value(self, x: Expr) -> Cases:
         match x:
             case Const():
-                return {Sum(x.value): EVERYTHING}
+                return {LinearSum(x.value): EVERYTHING}
             case Var():
                 return {on(self._tracks[x]): EVERYTHING}
             case Linear():
-                total = {Sum(x.constant): EVERYTHING}
+                total = {LinearSum(x.constant): EVERYTHING}
                 for term, factor in x.terms:
                     scaled = {part.times(factor): where for part, where in self.cases(term).items()}
                     total = _combined(lambda a, b: {a.plus(b): EVERYTHING}, total, scaled)
@@ -128,14 +128,16 @@ class Translation:
                 return self._final(x)
             case Apply() if x.op < Op.NONNEGATIVE:
                 return self._applied(x.op, *x.args)
-        return merged([(Sum(1), self.condition(x)), (Sum(0), ~self.condition(x))])
+        return merged([(LinearSum(1), self.condition(x)), (LinearSum(0), ~self.condition(x))])
 
     def _looked_up(self, x: Lookup) -> Cases:
         found = {}
         for entry in set(x.table) - {0}:
             indices = tuple(index for index, held in enumerate(x.table) if held == entry)
-            found[Sum(entry)] = self.condition(algebra.member(indices, x.index))
-        return merged([*found.items(), (Sum(0), ~reduce(operator.or_, found.values(), NOTHING))])
+            found[LinearSum(entry)] = self.condition(algebra.member(indices, x.index))
+        return merged(
+            [*found.items(), (LinearSum(0), ~reduce(operator.or_, found.values(), NOTHING))]
+        )
 
     def _applied(self, op: Op, *args: Expr) -> Cases:
         relations, first, last = self.relations, args[0], args[-1]
@@ -200,7 +202,7 @@ class Translation:
     def _size(self, x: Expr) -> Cases:
         return _combined(self.relations.magnitude, self.cases(x))
 
-    def _extreme(self, op: Op, one: Sum, other: Sum) -> Cases:
+    def _extreme(self, op: Op, one: LinearSum, other: LinearSum) -> Cases:
         larger = self.relations.nonnegative(one.plus(other, -1))
         first, second = (one, other) if op is Op.MAX else (other, one)
         return merged([(first, larger), (second, ~larger)])
@@ -257,7 +259,7 @@ class Translation:
 def _combined(function: Callable[..., Cases], *arguments: Cases) -> Cases:
     """A function of sums, taken over each choice of the arguments' cases."""
 
-    def pieces() -> Iterator[tuple[Sum, Automaton]]:
+    def pieces() -> Iterator[tuple[LinearSum, Automaton]]:
         for choice in itertools.product(*(cases.items() for cases in arguments)):
             if chosen := every(where for _, where in choice):
                 for total, where in function(*(total for total, _ in choice)).items():

@@ -25,7 +25,7 @@ _Result = TypeVar("_Result")
 MethodsOf: TypeAlias = Callable[[Any], Sequence[Method]]
 
 
-class Work:
+class KeptWork:
     """All that is kept for one version of the rules."""
 
     def __init__(self, ruleset: Ruleset, methods_of: MethodsOf) -> None:
@@ -85,9 +85,9 @@ class Planner:
     def _start(self) -> None:
         self._lock = threading.RLock()
         self._in_call = False
-        self._work = Work(self._ruleset, self._methods_of) if self.is_fixed else None
+        self._work = KeptWork(self._ruleset, self._methods_of) if self.is_fixed else None
 
-    def run(self, task: Callable[[Work], _Result]) -> _Result:
+    def run(self, task: Callable[[KeptWork], _Result]) -> _Result:
         """Do one public call. The calls that it makes in turn see the same version of the rules."""
         with self._lock:
             work = self._work
@@ -95,7 +95,7 @@ class Planner:
                 return task(work)
             if not (work and work.version and work.version.is_current()):
                 self._work = work = None  # its memory goes before any more is taken
-                self._work = work = Work(self._ruleset, self._methods_of)
+                self._work = work = KeptWork(self._ruleset, self._methods_of)
             calls = work.ruleset.calls()
             try:
                 self._in_call = True
@@ -105,7 +105,7 @@ class Planner:
                 if work.ruleset.calls() != calls:
                     self._forgive(work)
 
-    def _forgive(self, work: Work) -> None:
+    def _forgive(self, work: KeptWork) -> None:
         """What a function changes while it is called, such as a log, is no change of the rules.
 
         One that has been read changes nothing, so then it was another thread.

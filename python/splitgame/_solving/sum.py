@@ -13,10 +13,19 @@ from .._base.settings import require_positions
 from .._base.work import State, part_of, prefixed
 from .._model.method import Declined, Method
 from .._model.nim_sums import cuts_to, nim_sum, nim_sum_reason
-from .._model.ruleset import Call, Ruleset, Step, Tickets, Variant, in_place, in_turn, replaced
+from .._model.ruleset import (
+    Arguments,
+    NumberedMoves,
+    Ruleset,
+    Step,
+    Variant,
+    in_place,
+    in_turn,
+    replaced,
+)
 from .._model.shape import Shape, SumShape
 from .listed import ListedSearch, Listing
-from .planner import Planner, Work
+from .planner import KeptWork, Planner
 
 
 @dataclass(frozen=True)
@@ -33,8 +42,8 @@ class SumRules(Ruleset):
         """A position of each game."""
         return SumShape(self.label, parts=tuple(part.shape for part in self.parts))
 
-    def call(self) -> Call:
-        return Call(self.parts, super().call().keywords)
+    def call(self) -> Arguments:
+        return Arguments(self.parts, super().call().keywords)
 
     def argument_text(self, value: Any) -> str:
         return str(value.written())
@@ -60,10 +69,12 @@ class SumRules(Ruleset):
     def positions_below(self, position: Position) -> int:
         return math.prod(part.positions_below(piles) for part, piles in self._each(position))
 
-    def tickets(self, position: Position) -> Tickets:
-        def of_game(index: int) -> Tickets:
-            own = self.parts[index].tickets(position[index])
-            boxed = Tickets(own.size, lambda n: None if (move := own.move(n)) is None else (move,))
+    def numbered_moves(self, position: Position) -> NumberedMoves:
+        def of_game(index: int) -> NumberedMoves:
+            own = self.parts[index].numbered_moves(position[index])
+            boxed = NumberedMoves(
+                own.size, lambda n: None if (move := own.move(n)) is None else (move,)
+            )
             return in_place(position, index, boxed)
 
         return in_turn([of_game(index) for index in range(len(position))])
@@ -142,16 +153,16 @@ class GamesApart(Method):
     def state(self) -> State:
         state: State = {}
         for index, part in enumerate(self._parts):
-            state |= prefixed(f"game_{index}", part.run(Work.state))
+            state |= prefixed(f"game_{index}", part.run(KeptWork.state))
         return state
 
     def restore(self, state: State) -> None:
         for index, part in enumerate(self._parts):
             if saved := part_of(state, f"game_{index}"):
-                part.run(functools.partial(Work.restore, state=saved))
+                part.run(functools.partial(KeptWork.restore, state=saved))
 
 
-def _moves_worth(position: Position, value: int, work: Work) -> list[Position]:
+def _moves_worth(position: Position, value: int, work: KeptWork) -> list[Position]:
     return [move for move in work.ruleset.moves(position) if work.plan.ask("value", move) == value]
 
 

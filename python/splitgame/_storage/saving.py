@@ -5,11 +5,11 @@ from typing import Any
 from .._base.archive import Archive
 from .._base.work import State, prefixed
 from .._model.ruleset import Ruleset
-from .._solving.planner import Work
+from .._solving.planner import KeptWork
 from .fingerprints import fingerprint, pile_counts, sampled_moves
 
 
-def archived(work: Work) -> Archive:
+def archived(work: KeptWork) -> Archive:
     """The call that makes the game, samples of any function's moves, and what is computed."""
     arrays: State = prefixed("work", work.state())
     functions: list[object] = []

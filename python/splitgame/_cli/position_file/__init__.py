@@ -26,7 +26,7 @@ _PLAIN_PAIRS = [re.compile(form.format(_SMALL)) for form in _PLAIN_FORMS]
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
-class _Reader:
+class _RowReader:
     """Reads line after line, and keeps what stands above the first position."""
 
     def __init__(self, columns: Columns | None) -> None:
@@ -116,7 +116,7 @@ def read(
             "it is not plain text, or it is UTF-16 with no byte-order mark; save it as UTF-8"
         )
     chosen = None if columns is None else Columns(columns)
-    reader, shape = _Reader(chosen), shape_of(game)
+    reader, shape = _RowReader(chosen), shape_of(game)
     reader.read(_without(skip_lines, text.split("\n")))
     if chosen:
         chosen.require_located()

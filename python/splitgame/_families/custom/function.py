@@ -18,7 +18,7 @@ from ..._functions.calls import Calls
 from ..._functions.compiling.comparison import MismatchError
 from ..._functions.compiling.compiled import OUR_FAULT, Compiled
 from ..._functions.form import UnreadableError
-from ..._model.ruleset import Call, Ruleset
+from ..._model.ruleset import Arguments, Ruleset
 
 # Past this, a list of moves is worth refusing before it is begun.
 _LARGE_PILE = 2**20
@@ -39,9 +39,9 @@ class FunctionRules(Ruleset):
     def argument_text(self, value: Any) -> str:
         return str(getattr(value, "__name__", None) or repr(value))
 
-    def call(self) -> Call:
+    def call(self) -> Arguments:
         positional, keywords = super().call()
-        return Call(positional, {key.removeprefix("given_"): x for key, x in keywords.items()})
+        return Arguments(positional, {key.removeprefix("given_"): x for key, x in keywords.items()})
 
     def checked(self, position: Position, move: object) -> Position:
         """A move that the function gave, as a position; or an error."""

@@ -20,7 +20,7 @@ from ..._solving.listed import ListedSearch, Listing
 from ..._solving.search import Search
 from ..._solving.tables import Grid
 from ..heaps.choices import Choices
-from ..heaps.values import ByValues
+from ..heaps.values import ByHeapValues
 from ..misere.methods import misere_methods
 from .answers import LARGEST_PILE, ProgramAnswers, ProgramStoppedError
 from .function import Stopwatch
@@ -50,7 +50,7 @@ def methods_of_heaps(ruleset: CustomHeapRules) -> list[Method]:
     methods = [*misere_methods(ruleset, is_bounded=False), ListedSearch(ruleset)]
     if ruleset.misere:
         return methods
-    return [ByValues(Choices(ruleset, HeapSequence(FunctionRecurrence(ruleset)))), *methods]
+    return [ByHeapValues(Choices(ruleset, HeapSequence(FunctionRecurrence(ruleset)))), *methods]
 
 
 class ByProgram(Method):

@@ -68,7 +68,7 @@ def _digit(entries: list[_Entry]) -> Digit:
     return Digit(tuple(listed), beyond)
 
 
-class _Reader:
+class _CodeReader:
     def __init__(self, code: str) -> None:
         self._code, self._at = code, 0
 
@@ -132,7 +132,7 @@ def parse(code: object) -> Digits:
     """A code's digits, as few as stand for it; or an error that says what is wrong with it."""
     if not isinstance(code, str):
         raise TypeError(f"code must be a string, not {show(code)}; {_EXAMPLE}")
-    reader = _Reader(code)
+    reader = _CodeReader(code)
     before = reader.digits()
     reader.expect(".", "has no point")
     after, tail = reader.digits(), []

@@ -14,7 +14,7 @@ from ..._base.text import listed, show
 from ..._model.heaps import HeapRules
 from ..._model.packed import PackedCode, PackedDigits
 from ..._model.periods import Periodicity
-from ..._model.ruleset import Tickets
+from ..._model.ruleset import NumberedMoves
 from . import partitions
 from .code_notation import ANY, DISTINCT, EQUAL, NO_MOVE, UNEQUAL, Digit, Digits, parse, written
 from .digits import LEAVE_NONE, LEAVE_ONE, LEAVE_TWO, DigitCycle, DigitRules, Take
@@ -186,31 +186,31 @@ class CodeRules(DigitRules):
         rounds = max(0, heap - len(self._rows) - little) // len(tail)
         return first + rounds * (gives or any(digit.beyond & DISTINCT for digit in tail))
 
-    def remains_tickets(self, heap: int) -> Tickets:
+    def numbered_remains(self, heap: int) -> NumberedMoves:
         if self.is_octal:
-            return super().remains_tickets(heap)
+            return super().numbered_remains(heap)
         most = self.most_parts
         if (
             not most
             or most > _MOST_DRAWN_PARTS
             or self.remains_count(heap) < _MOST_LISTED_FOR_A_DRAW
         ):
-            return HeapRules.remains_tickets(self, heap)
-        # A ticket names a take and each part but the largest. The k-th is at most heap / k.
+            return HeapRules.numbered_remains(self, heap)
+        # A number names a take and each part but the largest. The k-th is at most heap / k.
         takes = heap + 1 if self.largest_take is None else self.largest_take + 1
         sizes = [heap // place + 1 for place in range(2, most + 1)]
 
-        def left(ticket: int) -> tuple[int, ...] | None:
+        def left(number: int) -> tuple[int, ...] | None:
             smaller = []
             for size in sizes:
-                ticket, part = divmod(ticket, size)
+                number, part = divmod(number, size)
                 smaller.append(part)
-            parts = [heap - ticket - sum(smaller), *smaller]
+            parts = [heap - number - sum(smaller), *smaller]
             heaps = (parts[0], *filter(None, smaller))
             is_move = parts == sorted(parts, reverse=True) and self.may_remain(heap, heaps)
             return heaps if is_move else None
 
-        return Tickets(takes * math.prod(sizes), left)
+        return NumberedMoves(takes * math.prod(sizes), left)
 
     def fewest_moves(self, position: Position) -> int:
         if self.is_octal or not self.splits:

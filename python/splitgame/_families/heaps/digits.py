@@ -13,7 +13,7 @@ from ..._functions.form import Form, UnreadableError
 from ..._model.heaps import HeapRules
 from ..._model.packed import NEVER_TAKEN, PackedCode, PackedDigits
 from ..._model.periods import Periodicity
-from ..._model.ruleset import Tickets, in_turn
+from ..._model.ruleset import NumberedMoves, in_turn
 from ..._proofs.heaps import side_by_side
 from .form import form_of_takes
 
@@ -101,13 +101,13 @@ class DigitRules(HeapRules):
     def remains_count(self, heap: int) -> int:
         return sum(self._ways(heap - take, digit) for take, digit in self.takes_up_to(heap))
 
-    def remains_tickets(self, heap: int) -> Tickets:
-        def of_take(rest: int, digit: int) -> Tickets:
-            def left(ticket: int) -> tuple[int, ...]:
-                part = ticket + (not may_leave(digit, rest))
+    def numbered_remains(self, heap: int) -> NumberedMoves:
+        def of_take(rest: int, digit: int) -> NumberedMoves:
+            def left(number: int) -> tuple[int, ...]:
+                part = number + (not may_leave(digit, rest))
                 return (rest - part, part) if part else (rest,)
 
-            return Tickets(self._ways(rest, digit), left)
+            return NumberedMoves(self._ways(rest, digit), left)
 
         return in_turn([of_take(heap - take, digit) for take, digit in self.takes_up_to(heap)])
 

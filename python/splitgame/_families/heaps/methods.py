@@ -26,7 +26,7 @@ from .digits import DigitRules
 from .recurrences import AllButRecurrence, CodeRecurrence, DigitRecurrence
 from .search import ByBox, HeapSearch
 from .subtraction import SubtractionRules
-from .values import ByValues
+from .values import ByHeapValues
 
 _NOT_ALONE = Declined("play goes on in more than one heap")
 
@@ -40,9 +40,9 @@ def methods_of(ruleset: DigitRules) -> list[Method]:
     choices: Choices = DigitChoices(ruleset, HeapSequence(recurrence), lone.sequence, cheap)
     if is_general and isinstance(ruleset, CodeRules) and isinstance(recurrence, CodeRecurrence):
         choices = CodeChoices(ruleset, recurrence)
-    methods: list[Method] = [ByValues(choices)]
+    methods: list[Method] = [ByHeapValues(choices)]
     if not ruleset.splits:
-        methods = [lone, ByValues(choices, ruleset.lone_heap)]
+        methods = [lone, ByHeapValues(choices, ruleset.lone_heap)]
     if recurrence.has_theorem and not (ruleset.misere and ruleset.splits):
         methods.append(Periods(ruleset, choices.values))
     if isinstance(ruleset, SubtractionRules):

@@ -9,7 +9,7 @@ from typing import Any, Self
 from ..._base.arguments import length, whole_number
 from ..._base.settings import require_positions
 from ..._base.text import from_digits, in_full, listed, show
-from ..._model.ruleset import Tickets
+from ..._model.ruleset import NumberedMoves
 from .digits import LEAVE_NONE, LEAVE_ONE, DigitCycle, DigitRules, Take
 from .takes import NAMED, Takes, complement, finite
 
@@ -97,14 +97,14 @@ class SubtractionRules(DigitRules):
     def remains_count(self, heap: int) -> int:
         return self._set.count_up_to(heap)
 
-    def remains_tickets(self, heap: int) -> Tickets:
+    def numbered_remains(self, heap: int) -> NumberedMoves:
         candidates = self._set.candidates(heap)
 
-        def left(ticket: int) -> tuple[int] | None:
-            take = candidates.amount(ticket)
+        def left(number: int) -> tuple[int] | None:
+            take = candidates.amount(number)
             return (heap - take,) if self._set.has(take) else None
 
-        return Tickets(candidates.size, left)
+        return NumberedMoves(candidates.size, left)
 
 
 def checked_takes(takes: object) -> tuple[int, ...] | str:

@@ -20,7 +20,7 @@ NO_XOR = Declined("in misère play the values of several heaps do not combine")
 _LARGEST_RISING = 2**29
 
 
-class ByValues(Method):
+class ByHeapValues(Method):
     """In misère play it answers only where `lone_heap` finds that play stays within one heap."""
 
     tables = ("win", "grundy", "move")

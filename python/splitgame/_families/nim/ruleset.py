@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ..._base.arguments import Position
-from ..._model.ruleset import Tickets
+from ..._model.ruleset import NumberedMoves
 from ..heaps.digits import LEAVE_NONE, LEAVE_ONE, DigitCycle, DigitRules, Take
 
 _DIGIT = LEAVE_NONE | LEAVE_ONE
@@ -44,8 +44,8 @@ class NimRules(DigitRules):
     def remains_count(self, heap: int) -> int:
         return heap
 
-    def remains_tickets(self, heap: int) -> Tickets:
-        return Tickets(heap, lambda rest: (rest,))
+    def numbered_remains(self, heap: int) -> NumberedMoves:
+        return NumberedMoves(heap, lambda rest: (rest,))
 
     def sample_position(self) -> Position:
         return 3, 4, 5

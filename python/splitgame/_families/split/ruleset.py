@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from ..._base.arguments import Position, length
 from ..._base.text import listed, show
-from ..._model.ruleset import Ruleset, Step, Tickets, in_turn
+from ..._model.ruleset import NumberedMoves, Ruleset, Step, in_turn
 from .recurrences import SplitRule
 
 
@@ -51,10 +51,12 @@ class SplitRules(Ruleset):
     def move_count(self, position: Position) -> int:
         return sum(length(self.parts(pile)) for pile in set(position))
 
-    def tickets(self, position: Position) -> Tickets:
-        def of_pile(pile: int) -> Tickets:
+    def numbered_moves(self, position: Position) -> NumberedMoves:
+        def of_pile(pile: int) -> NumberedMoves:
             parts = self.parts(pile)
-            return Tickets(length(parts), lambda ticket: (pile - parts[ticket], parts[ticket]))
+            return NumberedMoves(
+                length(parts), lambda number: (pile - parts[number], parts[number])
+            )
 
         return in_turn([of_pile(pile) for pile in sorted(set(position))])
 

@@ -7,7 +7,7 @@ from ..._base.arguments import length
 from .ruleset import SplitRules
 
 
-class Parts(NamedTuple):
+class SmallerParts(NamedTuple):
     """Smaller parts of splits: those of `first`, and the same again `step` on, `repeats` in all."""
 
     first: range
@@ -43,7 +43,7 @@ class LosingRuns:
         second = self._second
         return pile <= self.top or (pile >= second and (pile - second) % self.period < self._least)
 
-    def winning_parts(self, pile: int) -> list[Parts]:
+    def winning_parts(self, pile: int) -> list[SmallerParts]:
         """The smaller part of each winning split."""
         if self.includes(pile):
             return []
@@ -51,9 +51,13 @@ class LosingRuns:
         if self._ruleset.misere:  # a split that ends the game loses
             largest = min(largest, pile - self._ruleset.splittable)
         last = self._run_before(largest)
-        found = [Parts(parts) for run in {0, last} for parts in self._in_run(pile, run, largest)]
+        found = [
+            SmallerParts(parts) for run in {0, last} for parts in self._in_run(pile, run, largest)
+        ]
         if last > 1:  # the runs between those two are all alike
-            found += [Parts(p, last - 1, self.period) for p in self._in_run(pile, 1, largest)]
+            found += [
+                SmallerParts(p, last - 1, self.period) for p in self._in_run(pile, 1, largest)
+            ]
         return found
 
     def _run_before(self, pile: int) -> int:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from ..._base.arguments import Position
 from ..._base.text import show
-from ..._model.ruleset import Ruleset, Step, Tickets, in_turn
+from ..._model.ruleset import NumberedMoves, Ruleset, Step, in_turn
 
 
 @dataclass(frozen=True)
@@ -31,11 +31,15 @@ class WythoffRules(Ruleset):
     def move_count(self, position: Position) -> int:
         return int(sum(position) + min(position))
 
-    def tickets(self, position: Position) -> Tickets:
+    def numbered_moves(self, position: Position) -> NumberedMoves:
         n, m = position
-        both = Tickets(min(n, m), lambda index: (n - index - 1, m - index - 1))
+        both = NumberedMoves(min(n, m), lambda index: (n - index - 1, m - index - 1))
         return in_turn(
-            [Tickets(n, lambda rest: (rest, m)), Tickets(m, lambda rest: (n, rest)), both]
+            [
+                NumberedMoves(n, lambda rest: (rest, m)),
+                NumberedMoves(m, lambda rest: (n, rest)),
+                both,
+            ]
         )
 
     def canonical(self, position: Position) -> Position:

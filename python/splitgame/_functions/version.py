@@ -24,6 +24,7 @@ from typing import Any, NamedTuple
 _ATOMS = frozenset({int, bool, float, complex, str, bytes, range, type(None), type(...)})
 # What reaches things that no name in the code shows; and what reaches any attribute.
 _UNSEEN = frozenset({"eval", "exec", "globals", "open", "input", "__import__", "import_module"})
+_UNSEEN_ATTRIBUTES = frozenset({"import_module", "open", "read_text", "read_bytes", "loadtxt"})
 _ANY_ATTRIBUTE = frozenset({"getattr", "vars", "__dict__", "attrgetter"})
 _OWN_PICKLING = ("__getstate__", "__reduce__", "__reduce_ex__")
 _MOST_INSTALLED_FUNCTIONS = 100
@@ -254,9 +255,7 @@ class Version:
             self._attributes |= names.attributes - _ANY_ATTRIBUTE
             return
         self._attributes |= names.attributes
-        if not _UNSEEN.isdisjoint(
-            {*names.variables} - own.keys() | names.attributes & {"import_module"}
-        ):
+        if _UNSEEN & ({*names.variables} - own.keys()) or _UNSEEN_ATTRIBUTES & names.attributes:
             self.is_comparable = False
         for name in names.imports:
             full = importlib.util.resolve_name(name, own.get("__package__") or "." * len(name))

@@ -4,6 +4,7 @@
 A slip is caught if the checks at run time notice it, and no wrong table reaches the user.
 """
 
+import copy
 import hashlib
 import json
 import os
@@ -93,8 +94,20 @@ def until_one_stops(jobs: list[Callable[[], str]]) -> list[str]:
 def print_outcomes() -> None:
     """Run in a process that imports the copy."""
     import splitgame
+    from splitgame._families.custom import function
 
     splitgame.configure(progress=False, threads=1)
+    # Two savings of time. Each new game gets a copy of one compiling, which always ends alike;
+    # and a table that is handed back to the function is not waited for.
+    compile_anew, kept = function.Compiled, {}
+
+    def compiled(moves: Any, options: Any, *rest: Any) -> Any:
+        if (moves, *rest) not in kept:
+            kept[moves, *rest] = compile_anew(moves, options, *rest)
+        return copy.copy(kept[moves, *rest])
+
+    function.Compiled = compiled
+    function.Stopwatch.tick = lambda *_: warnings.warn("the function answers", stacklevel=1)
     names, jobs = [], []
     for name, make, kind, size in tables():
         names.append(f"{name}, {kind}_table({size})")
@@ -116,10 +129,13 @@ class Copy:
         self.build(folder / "csrc")
 
     def build(self, changed: Path) -> None:
-        """Compile the C in a folder, and link the core."""
-        flags = ["-O2", "-std=c11", "-fPIC", "-pthread", "-I", sysconfig.get_path("include")]
-        for file in changed.rglob("*.c"):
-            subprocess.run(["cc", *flags, "-c", file, "-o", file.with_suffix(".o")], check=True)
+        """Compile a file of C, or a folder, and link the core."""
+        flags = ["-std=c11", "-fPIC", "-pthread", "-I", sysconfig.get_path("include")]
+        for file in [changed] if changed.suffix == ".c" else changed.rglob("*.c"):
+            level = "-O3" if file.parent.name in ("rules", "base", "search") else "-O0"
+            subprocess.run(
+                ["cc", level, *flags, "-c", file, "-o", file.with_suffix(".o")], check=True
+            )
         core = self.folder / "python/splitgame/_core.so"
         objects = sorted(self.folder.rglob("*.o"))
         subprocess.run(["cc", "-shared", "-pthread", *objects, "-o", core], check=True)
@@ -128,7 +144,7 @@ class Copy:
         """Change a file."""
         file.write_text(text, encoding="utf-8")
         if file.suffix != ".py":
-            self.build(file.parent)
+            self.build(file if file.suffix == ".c" else file.parent)
 
     def outcomes(self, slip: Slip | None = None) -> dict[str, str]:
         """The outcome of each table, with a slip planted."""
@@ -149,8 +165,8 @@ def main(*names: str) -> None:
     """Print a row for each slip, and the count."""
     verdicts: Counter[str] = Counter()
     with tempfile.TemporaryDirectory() as folder:
-        copy = Copy(Path(folder))
-        right = copy.outcomes()
+        package = Copy(Path(folder))
+        right = package.outcomes()
         if {NOTICED, STOPPED} & set(right.values()):
             raise SystemExit("with no slip planted, some table is not compiled or is too slow")
         heading(
@@ -158,7 +174,7 @@ def main(*names: str) -> None:
             *("Slip", "In", "Noticed", "Crashed, raised or slow", "Wrong tables", "Verdict"),
         )
         for slip in (slip for slip in SLIPS if not names or slip.name in names):
-            found = {name: x for name, x in copy.outcomes(slip).items() if x != right[name]}
+            found = {name: x for name, x in package.outcomes(slip).items() if x != right[name]}
             noticed, stopped = (list(found.values()).count(x) for x in (NOTICED, STOPPED))
             wrong = [name for name, x in found.items() if x not in (NOTICED, STOPPED)]
             verdict = "missed" if wrong else "caught" if noticed else "not shown"

@@ -6,7 +6,7 @@ list is compared with the function's own. Which cells are checked depends on the
 
 import random
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from .. import _core
@@ -23,7 +23,7 @@ from .programs import Lister
 _SECONDS_A_PASS = 2e-6  # of the function, with the checking of its move
 _LEAST_SECONDS = 1e-4  # that are worth starting on
 _FUNCTIONS_SHARE = 0.3  # of the audit's time
-_LEAST_SECONDS_AT_PROBES = 0.05
+_LEAST_SECONDS_AT_PROBES = 0.5  # only for a large threshold with many moves, and only once
 _MOST_CALLS = 50
 _SLOWNESS = 2  # of a step of the audit, whose reads are scattered
 _MOST_NUMBERS_A_PASS = 2 * _core.RULE_PILES
@@ -37,6 +37,10 @@ class SolvedCells(NamedTuple):
     table: Any = None
 
 
+def _below(corner: Position, positions: Iterable[Position]) -> list[Position]:
+    return [position for position in positions if all(map(int.__le__, position, corner))]
+
+
 class Audit:
     """Audits one solver of a program, for a few percent of the time that solving took."""
 
@@ -44,28 +48,30 @@ class Audit:
         self._form, self._program = compiled.trusted_form(), compiled.program
         self._options, self._lister = options, Lister(compiled.program)
         self._waiting = list(compiled.probes)  # until a result reaches them
-        self._uncompared = set(compiled.uncompared)
+        self._uncompared, self._untried = set(compiled.uncompared), set(compiled.uncompared)
         self._seconds = budgets.FIRST_AUDIT
         self._random = random.Random(0)
 
-    def is_due(self, seconds_solving: float) -> bool:
-        """Earn a share of some time, and say whether there is now enough to spend."""
+    def is_due(self, seconds_solving: float, corner: Position) -> bool:
+        """Earn a share of some time. Is there enough to spend, or a branch that was never tried?"""
         self._seconds += budgets.AUDIT_SHARE * seconds_solving
-        return self._seconds >= _LEAST_SECONDS
+        return self._seconds >= _LEAST_SECONDS or any(_below(corner, self._untried))
 
     def check(self, result: SolvedCells) -> None:
         """Raise MismatchError if a cell is found to be wrong."""
         earned, self._seconds = self._seconds, 0
-        # A branch that nothing has tried yet may take as long as the solving did.
+        corner = tuple(axis[-1] for axis in result.axes)
+        # A branch that nothing has tried yet may take as long as the solving did, or longer.
         end = time.perf_counter() + max(earned / budgets.AUDIT_SHARE, _LEAST_SECONDS_AT_PROBES)
-        for position in [p for p in self._waiting if all(map(range.__contains__, result.axes, p))]:
+        for position in _below(corner, self._waiting):
             self._check_cells(result, position, earned / 8)
             left = end - time.perf_counter()
             if position not in self._uncompared or self._compared(position, left):
                 self._waiting.remove(position)
+            self._untried.discard(position)
         if result.table is None or result.table.out.size <= len(result.axes):
             # One position was asked for, and it rests on all that the solver holds.
-            self._check_cells(result, tuple(axis[-1] for axis in result.axes), earned / 2)
+            self._check_cells(result, corner, earned / 2)
             result = result._replace(table=None)
         self._check_cells(result, self._random.getrandbits(62), earned * (1 - _FUNCTIONS_SHARE))
         end = time.perf_counter() + earned * _FUNCTIONS_SHARE

@@ -16,6 +16,7 @@ from .substitution import Substitution
 from .witnesses import Wish, Witnesses, holds
 
 _SMALL = 4  # the smallest positions lie on both sides of any constant up to this
+_LARGE = 16  # and the scattered ones lie well past any up to this
 _MOST_CONSTANTS = 24
 
 
@@ -144,6 +145,9 @@ def _beside_constants(constants: tuple[int, ...], piles: int, least: int) -> Ite
         for near in (size - 1, size, size + 1):
             yield (near,) * piles
             yield from ((*small[:i], near, *small[i + 1 :]) for i in range(piles))
+        # At a threshold itself, the loops behind it may have no passes yet.
+        for far in range(size + size // 8 + 11, size + size // 8 + 14) if size > _LARGE else ():
+            yield tuple(far + i * (far % 3) for i in range(piles))
     # Constants that are written side by side may be one position.
     for pair in pairwise(sizes if piles > 1 else ()):
         yield from ((*two, *small[2:]) for two in (pair, pair[::-1]))

@@ -64,7 +64,7 @@ class FunctionRecurrence(Recurrence):
 
         run(task, WHAT, stop)
         self._audit = self._audit or self._ruleset.audit(None)
-        if self.solved > 1 and self._audit.is_due(time.perf_counter() - began):
+        if self.solved > 1 and self._audit.is_due(time.perf_counter() - began, (self.solved - 1,)):
             try:
                 heaps = range(self.solved)
                 table = Grid(_core.CELL_VALUE, (window(heaps),), self.room[: self.solved])

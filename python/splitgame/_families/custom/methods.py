@@ -89,7 +89,7 @@ class ByProgram(Method):
         (answers, audit), start = solver, time.perf_counter()
         try:
             answer = solve(answers)
-            if audit.is_due(time.perf_counter() - start):
+            if audit.is_due(time.perf_counter() - start, corner):
                 audit.check(result(answers, answer))
         except ProgramStoppedError as error:
             stopped = error.with_traceback(None)

@@ -58,6 +58,7 @@ from .values import (
 )
 
 _SHORT_SORT = 12
+_FUNCTIONS = FunctionType, BuiltinFunctionType, MethodType
 _DIGITS = frozenset("0123456789")
 
 
@@ -75,12 +76,9 @@ def truth(m: Machine, value: Value) -> Expr:
         return some(m, in_some_order(contents(m, value)), lambda _: TRUE)
     if isinstance(value, Known) and (value.thing is None or type(value.thing) in (str, float)):
         return const(int(bool(value.thing)))
-    kind = type(value.thing) if isinstance(value, Known) else int
-    if isinstance(value, Lazy | Function) or kind in (
-        FunctionType,
-        BuiltinFunctionType,
-        MethodType,
-    ):
+    if isinstance(value, Lazy | Function):
+        return TRUE
+    if isinstance(value, Known) and type(value.thing) in _FUNCTIONS:
         return TRUE
     return m.refuse(f"it asks whether {kind_of(value)} is true; compare numbers instead")
 

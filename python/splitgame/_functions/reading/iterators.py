@@ -67,13 +67,13 @@ def _zip(m: Machine, leader: Value, /, *others: Value, strict: Value = ZERO) -> 
     leader, others = started(m, leader), tuple(map(m.definite, others))
     # Python reads a list as it goes, so only what cannot change is read now.
     kept = [other if isinstance(other, Ref) else _in_advance(m, other) for other in others]
-    if constant(m, strict) and isinstance(m.definite(leader), Lazy):
+    is_strict = constant(m, strict)
+    if is_strict and isinstance(m.definite(leader), Lazy):
         m.refuse("a strict zip of a generator is not read; make a list of it")
 
     def require_one_length() -> None:
-        if constant(m, strict):
-            lengths = {len(members(m, contents(m, x))) for x in (leader, *kept)}
-            m.require(const(int(len(lengths) == 1)), "the lengths differ")
+        lengths = {len(members(m, contents(m, x))) for x in (leader, *kept)}
+        m.require(const(int(len(lengths) == 1)), "the lengths differ")
 
     def run(out: Consumer) -> None:
         def pair(label: int, i: Expr, one: Value) -> None:
@@ -86,7 +86,8 @@ def _zip(m: Machine, leader: Value, /, *others: Value, strict: Value = ZERO) -> 
             )
 
         m.first(lambda label: _numbered(m, leader, partial(pair, label)))
-        m.onward(require_one_length)
+        if is_strict:
+            m.onward(require_one_length)
 
     return m.lazy(run)
 

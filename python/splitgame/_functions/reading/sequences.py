@@ -47,6 +47,7 @@ from .values import (
 SHORT = 8  # a range of at most this many constants is written out
 LONGEST = 2048  # and one of this many, if it cannot be read as a loop
 SETS = (set, frozenset)
+_ENDLESS = "it needs the end of an endless iterator; use a range"
 _CHANGES = "a list or set changes while it is looped over; loop over a copy"
 
 
@@ -121,7 +122,7 @@ def contents(m: Machine, value: Value) -> Seq:
 def _listed(m: Machine, seq: Seq) -> Seq:
     """A range that Python may be about to go through."""
     if looped := as_loop(seq):
-        m.note_passes(size(m, ByPlace(looped[0].count, lambda i: i)))
+        m.note_passes(looped[0].count or m.refuse(_ENDLESS))
     return seq
 
 
@@ -228,7 +229,7 @@ def row(m: Machine, seq: Seq) -> ByPlace:
 def size(m: Machine, of: ByPlace) -> Expr:
     """How many members a row has."""
     if of.count is None:
-        m.refuse("it needs the end of an endless iterator; use a range")
+        m.refuse(_ENDLESS)
     return apply(Op.MAX, of.count, ZERO)
 
 

@@ -100,3 +100,10 @@ def test_a_low_limit_on_positions_does_not_cut_a_long_loop_short(settings):
 
     settings.max_positions = 100
     assert CustomGame(moves).grundy(5) == 1
+
+
+@pytest.mark.usefixtures("soon")
+@pytest.mark.parametrize("moves", [with_no_test, only_when_large])
+def test_nothing_is_proved_of_a_function_that_may_not_end(moves):
+    with pytest.raises((NotImplementedError, LimitError)):
+        CustomGame(moves).prove(loses=lambda n: n % 2 == 0)

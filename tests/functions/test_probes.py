@@ -13,6 +13,7 @@ from splitgame._functions.compiling import compiled
 from splitgame._functions.cost import passes_at
 from splitgame._functions.form import If
 from splitgame._functions.probes import probes
+from splitgame._functions.programs import Lister
 from splitgame._functions.reading import expressions
 
 
@@ -156,3 +157,10 @@ def test_the_usual_games_are_shown_symmetric_and_none_falsely(entry):
 def test_one_lopsided_move_at_any_size_is_seen(extra, expected):
     source = f"def moves(a, b, c):\n    yield from nim(a, b, c)\n    {extra}\n"
     assert is_symmetric(defined(source, nim=rule_games.nim), 3) == expected
+
+
+def test_a_list_of_moves_that_was_cut_short_starts_afresh():
+    function = defined("def moves(n):\n    return [(k, n - k, k) for k in range(1, n)]\n")
+    lister = Lister(compiled.Compiled(function, lambda at: function(*at), None, 0).program)
+    assert lister.moves((9,), 10).moves is None
+    assert sorted(map(sorted, lister.moves((9,), 100).moves)) == sorted(map(sorted, function(9)))

@@ -263,6 +263,7 @@ sg_status sg_rules_list(sg_rules *s, const int64_t *piles, const int64_t **moves
                         sg_slice *slice)
 {
     SG_TRY(sg_rules_prepare(s, slice));
+    sg_rules_abandon(s);
     SG_TRY(sg_rules_expand(s, piles, 0, false, slice));
     *moves = s->listed.buffer.data;
     *count = s->listed_count;

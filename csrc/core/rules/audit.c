@@ -145,9 +145,7 @@ sg_finding sg_rules_audit(const sg_audit *audit, const int64_t *piles, sg_slice 
     size_t count = 0;
     lister->take_number = take_number;
     lister->taker = &t;
-    sg_rules_abandon(lister);
     sg_status status = sg_rules_list(lister, piles, &moves, &count, slice);
-    sg_rules_abandon(lister);
     lister->take_number = NULL;
     lister->taker = NULL;
     if (t.is_refuted || (status == SG_DONE && !(follows(&t) && is_chosen(&t, piles))))

@@ -96,7 +96,7 @@ sg_status sg_rules_heaps(sg_rules *rules, uint64_t stop, uint32_t *out_end, sg_s
 sg_status sg_rules_add_heaps(sg_rules *rules, const uint32_t *values, size_t count, size_t *cursor,
                              sg_slice *slice);
 /* With SG_LISTING: each move's piles, and then -1. They are valid until the next call. It lists at
-   most `max_positions` numbers. */
+   most `max_positions` numbers, and starts afresh each time, since it may stop within a move. */
 sg_status sg_rules_list(sg_rules *rules, const int64_t *piles, const int64_t **moves, size_t *count,
                         sg_slice *slice);
 

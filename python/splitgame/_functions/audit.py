@@ -53,7 +53,7 @@ class Audit:
         self._random = random.Random(0)
 
     def is_due(self, seconds_solving: float, corner: Position) -> bool:
-        """Earn a share of some time. Is there enough to spend, or a branch that was never tried?"""
+        """Earn a share of some time. It is due with enough, or if an untried branch is reached."""
         self._seconds += budgets.AUDIT_SHARE * seconds_solving
         return self._seconds >= _LEAST_SECONDS or any(_below(corner, self._untried))
 

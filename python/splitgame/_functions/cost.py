@@ -6,7 +6,7 @@ from typing import assert_never
 
 from .._base.arguments import Position
 from .evaluate import FailedError, NoPassesLeftError, PassLimit, Values
-from .form import Block, Fail, For, Form, Gather, If, Loop, Predicate, Yield
+from .form import Block, Fail, For, Form, Gather, If, Predicate, Yield
 from .ranges import last_index
 
 _MOST_TRIED = 200  # passes that are made, to stand for the rest
@@ -42,7 +42,7 @@ def _passes(block: Block, of: Values) -> int:
             case If():
                 total += _passes(step.body, of) if of(step.condition) else 0
             case For():
-                count, tried = _some_passes(step.loop, of)
+                count, tried = _some_passes(step, of)
                 inside = (_passes(step.body, now) for now in tried) if step.body else ()
                 total += count * (1 + max(inside, default=0))
             case Fail():
@@ -54,9 +54,9 @@ def _passes(block: Block, of: Values) -> int:
     return total
 
 
-def _some_passes(loop: Loop, of: Values) -> tuple[int, Iterator[Values]]:
+def _some_passes(step: For, of: Values) -> tuple[int, Iterator[Values]]:
     """At most how many passes a loop makes, and the values in its first and last few."""
-    last = _last_index(loop)
+    loop, last = step.loop, _last_index(step.loop)
     count = max(of(loop.count), 0) if loop.count else None
     if last and not loop.carried:
         count = of(last) + 1 if count is None else min(of(last) + 1, count)
@@ -65,8 +65,8 @@ def _some_passes(loop: Loop, of: Values) -> tuple[int, Iterator[Values]]:
     made = []
     for now in of.each_pass(loop, dict(of.variables)):
         made.append(of.also(now.variables))
-        if len(made) > _FEW * _FEW and last:
-            return of(last) + 1, iter(made[-_FEW:])
-        if len(made) > _FEW * _FEW and count:
-            return count, iter(made[-_FEW:])
+        # What is carried may grow fast, so the early passes of inner loops say little.
+        enough = len(made) > _FEW * _FEW and not (loop.carried and depth_of_loops(step.body))
+        if enough and (most := of(last) + 1 if last else count):
+            return most, iter(made[-_FEW:])
     return len(made), iter(made[:1] + made[1:][-_FEW:])

@@ -224,6 +224,7 @@ class Form:
     `places` has the line that made an expression, for most of those that are not linear.
     `constants` are the numbers in the function's code and in what it takes from outside.
     `loops` yields nothing, and makes about as many passes as the function does.
+    `as_read`, if there is one, is `body` before the loops of its moves were tidied.
     """
 
     piles: tuple[Var, ...]
@@ -231,6 +232,7 @@ class Form:
     places: Mapping[Expr, Place] = field(default_factory=dict, compare=False, repr=False)
     constants: tuple[int, ...] = field(default=(), compare=False, repr=False)
     loops: Block = field(default=(), compare=False, repr=False)
+    as_read: Block = field(default=(), compare=False, repr=False)
 
 
 @dataclass(frozen=True)

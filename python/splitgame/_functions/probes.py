@@ -40,7 +40,7 @@ def probes(form: Form | Predicate, least: int) -> tuple[Position, ...]:
     if isinstance(form, Predicate):
         goals.of_block((*form.checks, If(form.condition, ())), _Route((), ()))
     else:
-        goals.of_block(form.body, _Route((), ()))
+        goals.of_block(form.as_read or form.body, _Route((), ()))
     found = {search.find(*way) for way in dict.fromkeys(goals.branches)}
     for way, beside, sides in dict.fromkeys(goals.edges):
         tries = (way.given(*more, side) for more in dict.fromkeys((beside, ())) for side in sides)

@@ -96,9 +96,11 @@ class _Reading:
     def form(self, heaps: bool) -> Form:
         moves = contents(self.m, self.run(self._listed))
         move = _heaps_left if heaps else partial(_position, len(self.piles))
-        loops = self.loops()
-        body = tidied(loops + _block(moves.nodes, move))
-        return Form(self.piles, body, self.m.places, tuple(self.m.constants), loops)
+        loops, as_read = self.loops(), _block(moves.nodes, move)
+        checks, places, constants = tidied(loops), self.m.places, tuple(self.m.constants)
+        return Form(
+            self.piles, checks + tidied(as_read), places, constants, loops, checks + as_read
+        )
 
     def _listed(self, result: Value) -> Value:
         m, result = self.m, self.m.definite(result)

@@ -12,7 +12,7 @@ from .evaluate import NoPassesLeftError, PassLimit, Values
 from .form import Apply, Const, Expr, Op, Var
 from .substitution import Substitution
 
-_MOST_TRIALS = 1000  # in all the searches of one form
+_MOST_TRIALS, _LEAST_TRIALS = 800, 16  # in all the searches of one form; in each after that
 _MOST_REPAIRS = 8  # in one search
 _MOST_PASSES = 100  # of the loops in one trial
 _STRIDES = 5, 8, 12, 16, 22, 32, 64  # bits
@@ -42,6 +42,7 @@ class Witnesses:
 
     def find(self, wishes: tuple[Wish, ...], passes: tuple[Var, ...]) -> Position | None:
         """Piles that meet the wishes in some passes of the loops, or None if none are found."""
+        self._trials = max(self._trials, _LEAST_TRIALS)
         # A loop's second pass shows its step as well as its start.
         start = self._start | dict.fromkeys(passes, 1)
         ranges: dict[Var, tuple[float, float]] = {

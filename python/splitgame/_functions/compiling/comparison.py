@@ -119,8 +119,8 @@ class Comparison:
                 raise MismatchError(f"at {show(position)} the compiled moves are not those read")
             if affords:
                 _require(position, self._own_moves(position), compiled, "compiled")
-        elif read and read.whole:
-            _require(position, self._own_moves(position), read.moves, "read")
+        elif read and read.whole and (theirs := self._own_moves(position)):
+            _require(position, theirs, read.moves, "read")  # Python has limits too, past 64 bits
         return affords and compiled is not None
 
     def _listed(self, position: Position, allowance: _Allowance, parts: int) -> ListedMoves:

@@ -85,6 +85,7 @@ class Compiled:
         self.form: Form | None = None
         self.refusal: UnreadableError | None = None
         self.probes: tuple[Position, ...] = ()
+        self.uncompared: list[Position] = []
         try:
             self.form = self._compiled(function, piles)
         except UnreadableError as error:

@@ -3,7 +3,7 @@
    It uses no line, ray, shared loop or summary, so it covers them all. It only reads the solver. */
 #include "solver.h"
 
-enum { VALUE_WORDS = 1 << 11, SCANNED = 4096, MOST_MISSES = 64 };
+enum { VALUE_WORDS = 1 << 11, SCANNED = 4096, MOST_MISSES = 64, MOST_SMALL = 60 };
 #define NOT_KNOWN UINT32_MAX
 
 /* One position, and what its moves have shown so far. */
@@ -208,12 +208,31 @@ static uint64_t next_lost(const sg_grid *table, uint64_t place, uint64_t count, 
     return lost ? (uint64_t)(lost - cells) : place;
 }
 
+/* Small positions cost little, and play ends among them. They get a quarter of the slice. */
+static bool find_wrong_and_small(const sg_audit *audit, uint64_t count, uint64_t stride,
+                                 int64_t *piles, sg_slice *slice)
+{
+    sg_slice share = *slice;
+    share.steps /= 4;
+    slice->steps -= share.steps;
+    bool found = false;
+    for (uint64_t i = 0, place = 0; !found && i < MOST_SMALL && share.steps > 0; i++) {
+        position_at(audit, place, 6 - (unsigned)(i * 5 / MOST_SMALL), piles);
+        found = sg_rules_audit(audit, piles, &share) == SG_WRONG;
+        place = (place + stride) % count;
+    }
+    slice->steps += share.steps;
+    return found;
+}
+
 bool sg_rules_find_wrong(const sg_audit *audit, uint64_t seed, int64_t *piles, sg_slice *slice)
 {
     uint64_t count = place_count(audit), stride = count ? stride_over(count) : 0;
     uint64_t place = count ? count - 1 - seed % count : 0;
     bool of_wins = audit->table && audit->solver->kind == SG_CELL_WINS;
     unsigned halvings = 0;
+    if (count && find_wrong_and_small(audit, count, stride, piles, slice))
+        return true;
     for (uint64_t i = 0, misses = 0; i < count && misses < MOST_MISSES && slice->steps > 0; i++) {
         for (int to_lost = 0; to_lost <= (of_wins && count > SCANNED / 16); to_lost++) {
             uint64_t at = to_lost ? next_lost(audit->table, place, count, slice) : place;

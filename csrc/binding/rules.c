@@ -184,7 +184,7 @@ static PyObject *rules_audit(PyObject *module, PyObject *args)
     (void)module;
     sg_audit audit = {NULL, NULL, NULL};
     PyObject *table = NULL, *where = NULL;
-    held_grid held;
+    held_grid held = {0};
     sg_slice slice;
     int64_t piles[SG_RULE_PILES] = {0};
     uint64_t seed = 0;

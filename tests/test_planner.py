@@ -1,5 +1,6 @@
 """Every question ends, by the method that can answer it, and no work is lost on the way."""
 
+import contextlib
 import itertools
 import os
 import signal
@@ -51,7 +52,7 @@ def brief(settings, monkeypatch):
     settings.max_positions = 10**5
     monkeypatch.setattr(budgets, "large_search", lambda: 5 * 10**7)
     monkeypatch.setattr(budgets, "lines_without_a_move", lambda _: 10**5)
-    monkeypatch.setattr(budgets, "moves_of_a_large_pile", lambda: 10**4)
+    monkeypatch.setattr(budgets, "moves_of_a_watched_call", lambda _: 10**4)
     monkeypatch.setattr(budgets, "LINE_BY_A_RULE", 10**7)
 
 
@@ -143,6 +144,29 @@ def test_a_called_loop_that_never_ends_is_refused_though_it_catches_errors(brief
     assert sys.gettrace() is None
 
 
+def test_a_called_loop_that_never_ends_is_refused_at_any_position(brief, monkeypatch):
+    def moves(n):
+        while n == 50:
+            with contextlib.suppress(Exception):
+                pass
+        return [n - 1] * (n > 0)
+
+    monkeypatch.setattr(budgets, "seconds_of_one_call", lambda: 0.1)
+    game = CustomGame(moves)
+    with pytest.raises(LimitError, match=r"at line \d+ of moves, with n = 50"):
+        game.winner(100)
+    assert game.grundy(49) == 1
+
+
+def test_a_function_that_gives_one_move_for_ever_is_refused(brief):
+    def moves(n):
+        while n:
+            yield n - round(1.0)
+
+    with pytest.raises(LimitError, match=r"from \(10,\) the moves function gives more than"):
+        CustomGame(moves).winner(10)
+
+
 @pytest.mark.parametrize(
     "ask",
     [
@@ -150,6 +174,7 @@ def test_a_called_loop_that_never_ends_is_refused_though_it_catches_errors(brief
         lambda: CustomGame(take).optimal_line(HUGE),
         lambda: CustomGame(rule_games.split, min_pile=1).grundy(90_000, 90_000),
         lambda: splitgame.Sum(Nim(), Nim(), misere=True).winner((9_000,), (9_000,)),
+        lambda: splitgame.HeapGame(lambda n: [(k, n - k) for k in range(1, n)]).remoteness(200),
     ],
 )
 def test_a_search_that_may_pass_the_limit_gets_only_a_while(ask, brief):

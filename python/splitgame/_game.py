@@ -23,7 +23,7 @@ from ._results.genus import Genus
 from ._results.period import ArithmeticPeriod, Period
 from ._results.quotient import MisereQuotient
 from ._results.rule import Guess, Rule
-from ._results.table import Table
+from ._results.table import Table, settled
 from ._results.verdict import Verdict
 from ._solving import sum as sums
 from ._solving.explaining import explain
@@ -329,9 +329,12 @@ class Game:
         axes = self._ruleset.shape.axes(sizes)
         cell_bytes = {"win": 1, "move": 4 * len(axes)}.get(kind, 4)
         require_bytes("the table", math.prod(map(length, axes)) * cell_bytes)
-        return self._planner.run(
-            lambda w: Table(self, kind, axes, w.without_rule.table(kind, axes))
-        )
+
+        def made(work: KeptWork) -> Table:
+            table = Table(self, kind, axes, work.without_rule.table(kind, axes))
+            return table if self._planner.is_fixed else settled(table)
+
+        return self._planner.run(made)
 
     def _read(self, task: Callable[[Ruleset], _Result]) -> _Result:
         """Something that the rules alone say, as they now stand."""

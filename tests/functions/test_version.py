@@ -1,5 +1,6 @@
 """When anything that a function refers to changes, no answer comes from the old rules."""
 
+import collections
 import dataclasses
 import functools
 import importlib
@@ -107,6 +108,28 @@ def by_cached_partial():
     most = [2]
     helper = functools.lru_cache(0)(lambda given: most[given])
     return taking("f()", f=functools.partial(helper, 0)), lambda: most.insert(0, 3)
+
+
+def by_attribute_of_a_cached_helper():
+    helper = functools.cache(lambda: 0)
+    helper.most = 2
+    return taking("f.most", f=helper), lambda: setattr(helper, "most", 3)
+
+
+def by_attribute_that_a_pickle_drops():
+    counts = collections.Counter()
+    counts.most = 2
+    return taking("C.most", C=counts), lambda: setattr(counts, "most", 3)
+
+
+def by_metaclass():
+    meta = type("Meta", (type,), {"most": 2})
+    return taking("C.most", C=meta("Rules", (), {})), lambda: setattr(meta, "most", 3)
+
+
+def by_new_special_method():
+    rules = type("Rules", (type("Base", (), {"__len__": lambda _: 2}),), {})
+    return taking("len(R)", R=rules()), lambda: setattr(rules, "__len__", lambda _: 3)
 
 
 def by_shadowed_builtin():
@@ -229,3 +252,55 @@ def test_a_result_never_asks_its_game_again():
     assert list(map(repr, results)) == shown
     assert again[0].p_positions() == [(0,), (4,), (8,), (12,)]
     assert "(4,) is a P-position" in repr(pickle.loads(pickle.dumps(again[1])))
+
+
+def test_a_cache_that_is_cleared_is_a_change():
+    helper = functools.cache(defined("def moves():\n    return K", K=2))
+    game = splitgame.CustomGame(taking("f()", f=helper))
+    assert game.grundy(30) == 0
+    helper.__wrapped__.__globals__["K"] = 3
+    assert game.grundy(30) == 0  # as the function itself still has it
+    helper.cache_clear()
+    assert game.grundy(30) == 2
+
+
+def test_a_function_that_reads_a_file_follows_it(tmp_path):
+    (path := tmp_path / "most.txt").write_text("2")
+    game = splitgame.CustomGame(taking("int(P.read_text())", P=path))
+    assert game.grundy(30) == 0
+    path.write_text("3")
+    assert game.grundy(30) == 2
+
+
+def test_a_change_by_another_thread_during_a_call_is_not_forgiven():
+    def change():
+        moves.__globals__["K"] = 3
+
+    moves = taking("round(K + pause(n))", K=2)
+    moves.__globals__["pause"] = lambda n: n == 20 and bool(change())
+    game = CustomGame(moves)
+    game.grundy(30)
+    assert game.grundy_table(30).to_numpy().tolist() == [n % 4 for n in range(31)]
+
+
+def test_a_function_that_counts_its_calls_keeps_its_work_whoever_calls_it():
+    source = "def moves(n):\n    global calls\n    calls += 1\n    return range(max(0, n - 2), n)"
+    moves = defined(source, calls=0)
+    game = CustomGame(moves)
+    game.grundy(300)
+    moves(5)
+    before = moves.__globals__["calls"]
+    assert game.grundy(299) == 2
+    assert moves.__globals__["calls"] == before
+
+
+@dataclasses.dataclass(frozen=True, slots=True)
+class Frozen:
+    takes: tuple[int, ...]
+
+
+@pytest.mark.parametrize(
+    "held", [Frozen((1, 2)), {1: 2}.keys(), types.MappingProxyType({1: 2}), np.arange(9)[::2]]
+)
+def test_ordinary_objects_can_be_compared(held):
+    assert Version([taking("2 + (H is None)", H=held)]).is_current()

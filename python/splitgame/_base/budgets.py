@@ -4,6 +4,8 @@ Work is counted in steps, and not timed, so that a choice is the same on every m
 about a nanosecond.
 """
 
+import math
+
 from .settings import settings
 
 SECOND = 10**9
@@ -14,6 +16,8 @@ SECOND = 10**9
 CALL_OF_THE_CORE = 5_000
 # A move that a user's function hands straight to the core; and one that Python checks or sorts.
 PLAIN_MOVE, CHECKED_MOVE = 300, 3_000
+# And each pile of its position, since heaps that break up make long ones.
+PILE_OF_A_MOVE = 150
 # A pile past 63 bits, when the search first meets it.
 LARGE_PILE = 10_000
 # While a call of a user's function is watched: a line; a move; and the call itself.
@@ -62,9 +66,17 @@ def lines_without_a_move(pile: int) -> int:
     return max(settings.max_positions, 10**6) * (6 if pile < 2**64 else 1) // 4
 
 
-def moves_of_a_large_pile() -> int:
-    """The moves that a call may give where it is always watched, since each is then slow."""
-    return max(settings.max_positions, 10**6) // 10
+def seconds_of_one_call() -> float:
+    """The processor's time for any call, watched or not. This one limit is not in steps."""
+    return max(settings.max_positions, 10**6) / 2e6
+
+
+def moves_of_a_watched_call(piles: tuple[int, ...]) -> int:
+    """The moves that it may give. Those of a large pile are slow, and small piles have few."""
+    most = max(settings.max_positions, 10**6) // 10
+    if max(piles, default=0) >= ALWAYS_WATCHED_PILE:
+        return most
+    return min(most + 4 * math.prod(pile + 1 for pile in piles), 100 * most)
 
 
 # Listing moves is quicker than asking automata about one, for piles below this.

@@ -105,17 +105,22 @@ class Calls:
         self, lines: LineCount, moves: Iterator[object], piles: Position
     ) -> Iterator[object]:
         step, largest = partial(next, moves, _END), max(piles, default=0)
+        most, is_small = (
+            budgets.moves_of_a_watched_call(piles),
+            largest < budgets.ALWAYS_WATCHED_PILE,
+        )
         for count in itertools.count():
             spend(budgets.WATCHED_MOVE if count else budgets.WATCHED_CALL)
             if (move := lines.run(step)) is _END:
                 break
             yield move
-            if count > _PRODUCTIVE and largest < budgets.ALWAYS_WATCHED_PILE:
-                yield from moves
-            elif count > budgets.moves_of_a_large_pile():
+            if count >= most or (count > _PRODUCTIVE and is_small):
                 raise LimitError(
-                    f"from {show(piles)} the moves function gives more than {count - 1:,} moves, "
-                    "and is stopped; allow more with splitgame.configure(max_positions=...)"
+                    f"from {show(piles)} the moves function gives more than {most:,} moves, and is "
+                    "stopped; if its loop ends, allow more with "
+                    "splitgame.configure(max_positions=...)"
                 )
+            if count == _PRODUCTIVE and is_small:
+                yield from itertools.islice(moves, most - count - 1)
         afforded = min(2 * largest + 1, budgets.ALWAYS_WATCHED_PILE)
         self._unwatched_below = max(self._unwatched_below, afforded)

@@ -5,12 +5,10 @@ are followed by name. Any other object is compared by its pickle.
 """
 
 import builtins
-import dis
 import functools
 import hashlib
 import importlib.util
 import io
-import itertools
 import operator
 import pickle
 import sys
@@ -18,52 +16,24 @@ import sysconfig
 from collections.abc import Callable, Iterable
 from functools import lru_cache, partial
 from pathlib import Path
-from types import CodeType, FunctionType, MethodType, ModuleType
-from typing import Any, NamedTuple
+from types import CodeType, FunctionType, MappingProxyType, MethodType, ModuleType
+from typing import Any
+
+from .mentions import mentions
 
 _ATOMS = frozenset({int, bool, float, complex, str, bytes, range, type(None), type(...)})
 # What reaches things that no name in the code shows; and what reaches any attribute.
-_UNSEEN = frozenset({"eval", "exec", "globals", "open", "input", "__import__", "import_module"})
-_UNSEEN_ATTRIBUTES = frozenset({"import_module", "open", "read_text", "read_bytes", "loadtxt"})
+_UNSEEN_BUILTINS = frozenset({"eval", "exec", "globals", "input", "__import__"})
+_UNSEEN = frozenset(
+    {"import_module", "getenv", "open", "read_text", "read_bytes", "read_csv", "loadtxt"}
+)
 _ANY_ATTRIBUTE = frozenset({"getattr", "vars", "__dict__", "attrgetter"})
+_VIEWS: tuple[type, ...] = (type({}.keys()), type({}.values()), type({}.items()))
+_METHODS = (FunctionType, staticmethod, classmethod)
 _OWN_PICKLING = ("__getstate__", "__reduce__", "__reduce_ex__")
 _MOST_INSTALLED_FUNCTIONS = 100
 _STANDARD_LIBRARY = Path(sysconfig.get_path("stdlib"))
 _MISSING = object()
-
-
-class _NamesUsed(NamedTuple):
-    """What some code, with the code inside it, mentions."""
-
-    variables: tuple[str, ...]
-    attributes: frozenset[str]  # with its strings, which getattr may take
-    imports: tuple[str, ...]
-    read: frozenset[str]  # the variables and cells that it uses other than as `name.append`
-
-
-@lru_cache(maxsize=1024)
-def _names(code: CodeType) -> _NamesUsed:
-    steps = list(dis.get_instructions(code))
-    inner = [_names(constant) for constant in code.co_consts if isinstance(constant, CodeType)]
-    variables = {s.argval for s in steps if s.opname in ("LOAD_GLOBAL", "LOAD_NAME")}
-    imports = {
-        "." * steps[place - 2].argval + step.argval
-        for place, step in enumerate(steps)
-        if step.opname == "IMPORT_NAME"
-    }
-    read = {
-        step.argval
-        for step, following in itertools.pairwise(steps)
-        if step.opname.endswith(("_GLOBAL", "_NAME", "DEREF", "_GLOBALS"))
-        and (following.argval != "append" or following.opname not in ("LOAD_ATTR", "LOAD_METHOD"))
-    }
-    strings = [constant for constant in code.co_consts if isinstance(constant, str)]
-    return _NamesUsed(
-        tuple(sorted(variables.union(*(one.variables for one in inner)))),
-        frozenset([*code.co_names, *strings]).union(*(one.attributes for one in inner)),
-        tuple(sorted(imports.union(*(one.imports for one in inner)))),
-        frozenset(read).union(*(one.read for one in inner)),
-    )
 
 
 @lru_cache(maxsize=1024)
@@ -97,8 +67,11 @@ class _Pickler(pickle.Pickler):
     """Writes a number in place of each function, class and module."""
 
     def __init__(self, file: io.BytesIO, number_of: Callable[[object], int]) -> None:
-        super().__init__(file, 5)
+        self.buffers: list[pickle.PickleBuffer] = []  # of arrays, which are not copied
+        super().__init__(file, 5, buffer_callback=self.buffers.append)
         self._number_of = number_of
+        self.caches: list[Any] = []
+        self.left_out: list[dict[str, Any]] = []  # attributes, which a class's own pickle may drop
 
     def reducer_override(self, thing: Any) -> Any:
         kind = type(thing)
@@ -110,9 +83,14 @@ class _Pickler(pickle.Pickler):
             return int, (self._number_of(thing),)
         if kind is MethodType:
             return tuple, ((thing.__func__, thing.__self__),)
+        if kind in _VIEWS or kind is MappingProxyType:
+            return tuple, (list(thing.items() if kind is MappingProxyType else thing),)
         if kind is property:
             return tuple, ((thing.fget,),)
-        if kind in (staticmethod, classmethod, functools._lru_cache_wrapper):
+        if kind is functools._lru_cache_wrapper:
+            self.caches.append(thing)
+            return tuple, ((vars(thing),),)
+        if kind in (staticmethod, classmethod):
             return tuple, ((thing.__wrapped__,),)
         if kind is functools.cached_property:
             return tuple, ((thing.func,),)
@@ -120,8 +98,12 @@ class _Pickler(pickle.Pickler):
             return tuple, ()
         own = (base for base in kind.__mro__ if not is_installed(_file_of(base)))
         own = (base for base in own if not _is_known_by_name(base))
-        if any(name in vars(base) for base in own for name in _OWN_PICKLING):
+        ways = (vars(base)[name] for base in own for name in _OWN_PICKLING if name in vars(base))
+        if not all(type(way) is FunctionType and _is_known_by_name(way) for way in ways):
             raise TypeError("its pickle may leave something out")
+        is_plain = all(getattr(kind, way) is getattr(object, way) for way in _OWN_PICKLING[1:])
+        if not is_plain and (attributes := getattr(thing, "__dict__", None)):
+            self.left_out.append(attributes)
         return NotImplemented
 
 
@@ -135,8 +117,11 @@ class Version:
         self.is_comparable = True
         self._fetches: list[Callable[[], object]] = []  # which must give the same objects again
         self._fetched: list[object] = []
+        self._labels: list[str] = []
+        self._assigned: set[str] = set()  # the labels that the functions themselves may change
         self._copies: list[tuple[Any, Any]] = []  # collections of atoms
-        self._pickles: list[tuple[object, bytes]] = []
+        self._pickles: list[tuple[object, list[bytes]]] = []
+        self._misses: dict[Any, int] = {}  # of each functools.cache, which fall if it is cleared
         self._record: list[object] = []  # what the fingerprint is made of
         self._numbers: dict[int, int] = {}
         self._found: list[Any] = []  # functions, classes and modules
@@ -147,19 +132,33 @@ class Version:
 
     def is_current(self) -> bool:
         """Whether all of it is still as it was."""
-        now = list(map(operator.call, self._fetches))
-        if not all(map(operator.is_, now, self._fetched)) and not all(
-            new is old or (type(new) is type(old) and type(new) in _ATOMS and new == old)
-            for new, old in zip(now, self._fetched, strict=True)
-        ):
+        if self._replaced():
             return False
+        for cache, misses in self._misses.items():
+            if (now_missed := cache.cache_info().misses) < misses:
+                return False
+            self._misses[cache] = now_missed
         try:
             for thing, copy in self._copies:
                 if thing != copy or (type(thing) is dict and list(thing) != list(copy)):
                     return False
         except ValueError:  # an array has taken the place of a member
             return False
-        return self.is_comparable and all(self._pickled(x) == old for x, old in self._pickles)
+        return self.is_comparable and all(_same(self._pickled(x), old) for x, old in self._pickles)
+
+    def may_be_own_doing(self) -> bool:
+        """Whether calling the functions could have made all the changes."""
+        return self._assigned.issuperset(self._replaced())
+
+    def _replaced(self) -> list[str]:
+        now = list(map(operator.call, self._fetches))
+        if all(map(operator.is_, now, self._fetched)):
+            return []
+        return [
+            label
+            for label, new, old in zip(self._labels, now, self._fetched, strict=True)
+            if not (new is old or (type(new) is type(old) and type(new) in _ATOMS and new == old))
+        ]
 
     def fingerprint(self) -> str | None:
         """A digest that is the same in another process of this Python, if there can be one."""
@@ -173,16 +172,22 @@ class Version:
             self._found.append(thing)
         return self._numbers[id(thing)]
 
-    def _pickled(self, thing: object) -> bytes | None:
+    def _pickled(self, thing: object) -> list[memoryview] | None:
         file = io.BytesIO()
+        pickler = _Pickler(file, self._number_of)
         try:
-            _Pickler(file, self._number_of).dump(thing)
+            pickler.dump(thing)
+            for attributes in pickler.left_out:  # which grows
+                pickler.dump(attributes)
         except Exception:  # an object's own way to be pickled may raise anything
             return None
-        return file.getvalue()
+        for cache in pickler.caches:
+            self._misses.setdefault(cache, cache.cache_info().misses)
+        return [file.getbuffer(), *(buffer.raw() for buffer in pickler.buffers)]
 
     def _watch(self, label: str, fetch: Callable[[], object], installed: bool = False) -> None:
         self._fetches.append(fetch)
+        self._labels.append(label)
         self._fetched.append(thing := fetch())
         if thing is not _MISSING:
             self._record.append(label)
@@ -203,8 +208,8 @@ class Version:
         elif kind is type(len) and isinstance(thing.__self__, ModuleType):
             record.append([thing.__module__, thing.__name__])
         elif (pickled := self._pickled(thing)) is not None:
-            record.append(pickled)
-            self._pickles.append((thing, pickled))
+            record.append(copies := list(map(bytes, pickled)))
+            self._pickles.append((thing, copies))
         elif not installed:
             self.is_comparable = False
 
@@ -218,8 +223,8 @@ class Version:
                 self._record.append(getattr(thing, "__qualname__", "module"))
                 if not isinstance(thing, FunctionType):
                     watched[thing] = set()
-                    for base in thing.__bases__ if isinstance(thing, type) else ():
-                        self._note(base)
+                    if isinstance(thing, type):
+                        self._watch_class(thing)
                 elif _is_known_by_name(thing):
                     self._record.append(thing.__module__)
                     self._watch_closure(thing, installed=True)
@@ -230,11 +235,17 @@ class Version:
             if done == len(self._found):
                 return
 
+    def _watch_class(self, kind: type) -> None:
+        for other in (*kind.__bases__, *[type(kind)] * (type(kind) is not type)):
+            self._note(other)
+        if not _is_known_by_name(kind):  # a special method is called without being named
+            self._watch("methods", lambda: sum(map(callable, vars(kind).values())))
+
     def _watch_variable(
         self, function: FunctionType, name: str, fetch: Callable[[], object], installed: bool
     ) -> None:
-        """A list that is only appended to is a log, and cannot change a move."""
-        if type(fetch()) is not list or name in _names(function.__code__).read:
+        """A list that is only appended to, or an int that only counts, cannot change a move."""
+        if type(fetch()) not in (list, int) or name in mentions(function.__code__).read:
             self._watch(name, fetch, installed)
 
     def _watch_closure(self, function: FunctionType, installed: bool) -> None:
@@ -243,10 +254,11 @@ class Version:
             self._watch_variable(function, name, partial(_held, cell), installed)
 
     def _watch_function(self, function: FunctionType) -> None:
-        names, installed = _names(function.__code__), is_installed(_file_of(function))
+        names, installed = mentions(function.__code__), is_installed(_file_of(function))
         for name in ("__code__", "__defaults__", "__kwdefaults__", "__dict__"):
             self._watch(name, partial(getattr, function, name), installed)
         self._watch_closure(function, installed)
+        self._assigned |= names.assigned
         own, built_in = function.__globals__, vars(builtins)
         for name in names.variables:
             for space in (own,) if name in own else (own, built_in):
@@ -255,11 +267,12 @@ class Version:
             self._attributes |= names.attributes - _ANY_ATTRIBUTE
             return
         self._attributes |= names.attributes
-        if _UNSEEN & ({*names.variables} - own.keys()) or _UNSEEN_ATTRIBUTES & names.attributes:
+        if _UNSEEN_BUILTINS & ({*names.variables} - own.keys()) or _UNSEEN & names.attributes:
             self.is_comparable = False
         for name in names.imports:
             full = importlib.util.resolve_name(name, own.get("__package__") or "." * len(name))
             for module in dict.fromkeys([full.partition(".")[0], full]):
+                self._assigned.add(module)
                 self._watch(module, partial(sys.modules.get, module, _MISSING))
 
     def _watch_attributes(self, space: Any, watched: set[str]) -> None:
@@ -274,10 +287,18 @@ class Version:
             names |= members.keys()
         for name in sorted(names - watched):
             is_special = (name.startswith("__") and name.endswith("__")) or name == "_abc_impl"
-            if not is_special or isinstance(members.get(name), FunctionType):
+            is_named = name in self._attributes and name != "__dict__"
+            if not is_special or is_named or isinstance(members.get(name), _METHODS):
                 fetch = partial(members.get, name, _MISSING)
                 self._watch(name, fetch, installed and not _is_standard(_file_of(space)))
         watched |= names
+
+
+def _same(new: list[memoryview] | None, old: list[bytes]) -> bool:
+    """`startswith` compares in bulk, where `==` would go through a view item by item."""
+    if new is None or list(map(len, new)) != list(map(len, old)):
+        return False
+    return all(map(bytes.startswith, old, new))
 
 
 def _held(cell: Any) -> object:

@@ -52,7 +52,7 @@ class Table:
     """
 
     __module__ = "splitgame"
-    __slots__ = ("_about", "_array", "_axes", "_kind", "_outcomes")
+    __slots__ = ("_about", "_array", "_axes", "_game", "_kind", "_outcomes")
 
     def __init__(
         self, game: Answering | About, kind: Kind, axes: tuple[range, ...], array: NDArray[Any]
@@ -65,8 +65,8 @@ class Table:
         self._about = game if isinstance(game, About) else about(game)
         # Only a move table does not itself say who wins: these are its _WINS and _LEAVES_NOTHING.
         self._outcomes: NDArray[np.uint8] = np.empty((0,) * len(axes), np.uint8)
-        if kind == "move" and not isinstance(game, About):
-            self._outcomes = self._outcomes_in(game)
+        # Until they are first needed, it keeps the game. See `settled`.
+        self._game = game if kind == "move" and not isinstance(game, About) else None
 
     @property
     def axes(self) -> tuple[range, ...]:
@@ -197,7 +197,7 @@ class Table:
         axes = tuple(axis[place] for axis, place in zip(self._axes, places, strict=True))
         if any(isinstance(part, slice) for part in keys):
             part = Table(self._about, self._kind, axes, self._array[places])
-            part._outcomes = self._outcomes[places]
+            part._outcomes = settled(self)._outcomes[places]
             return part
         cell = self._array[tuple(place.start for place in places)]
         return self._value(tuple(axis.start for axis in axes), cell.tolist())
@@ -226,7 +226,7 @@ class Table:
             "kind": self._kind,
             "axes": [[f"{n:x}" for n in (a.start, a.stop, a.step)] for a in self._axes],
         }
-        outcomes = {"outcomes": self._outcomes} if self._kind == "move" else {}
+        outcomes = {"outcomes": settled(self)._outcomes} if self._kind == "move" else {}
         return Archive(description, {"cells": self._array, **outcomes})
 
     def _outcomes_in(self, game: Answering) -> NDArray[np.uint8]:
@@ -243,7 +243,7 @@ class Table:
         return outcomes
 
     def _outcome(self, position: Position) -> int:
-        return int(self._outcomes[tuple(map(range.index, self._axes, position))])
+        return int(settled(self)._outcomes[tuple(map(range.index, self._axes, position))])
 
     def __repr__(self) -> str:
         return as_text(self._shown())
@@ -297,9 +297,16 @@ def wins_of(table: Table) -> NDArray[np.bool_]:
     if table._kind == "remoteness":
         cells = (cells & 1) != table._about.misere
     elif table._kind == "move":
-        cells = table._outcomes & _WINS
+        cells = settled(table)._outcomes & _WINS
     wins: NDArray[np.bool_] = cells.astype(np.bool_, copy=False)
     return wins
+
+
+def settled(table: Table) -> Table:
+    """The table, which needs its game no more. That may wait only if the rules cannot change."""
+    if game := table._game:
+        table._outcomes, table._game = table._outcomes_in(game), None
+    return table
 
 
 def restored(description: dict[str, Any], arrays: State) -> Table:

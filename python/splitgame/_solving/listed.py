@@ -2,12 +2,17 @@
 
 import itertools
 from collections.abc import Callable, Iterable, Iterator
-from typing import NamedTuple
+from operator import attrgetter
+from typing import Any, NamedTuple
+
+from numpy.typing import NDArray
 
 from .._base import budgets
-from .._base.arguments import Position
+from .._base.arguments import Axes, Kind, Position
+from .._base.listing import tabulate
+from .._base.settings import settings
 from .._base.work import State, spend
-from .._model.method import Method
+from .._model.method import BY_CELLS, Declined, Method
 from .._model.ruleset import Ruleset
 from .search import Search, Solution
 
@@ -32,6 +37,7 @@ def listing_of(ruleset: Ruleset) -> Listing:
 class ListedSearch(Method):
     """It answers for any game, so it is the last method of those that have no other."""
 
+    tables = ("win", "grundy", "remoteness")
     is_search = True
 
     def __init__(self, ruleset: Ruleset, listing: Listing | None = None) -> None:
@@ -41,30 +47,42 @@ class ListedSearch(Method):
     def least_positions(self, position: Position) -> int:
         return self._ruleset.move_count(position)
 
-    def _solve(self, position: Position) -> Solution:
+    def _solver(self) -> Callable[[Position], Solution]:
+        """What solves the positions of one question, and charges for their moves."""
         flat, moves, check, steps = self._listing
+        least, width = self._ruleset.shape.min_pile if check else 0, 0
 
         def stretches() -> Iterator[Iterator[bool]]:
             while True:
                 yield itertools.repeat(True, _CHARGED_AT_A_TIME)
-                spend(steps * _CHARGED_AT_A_TIME)
+                spend((steps + budgets.PILE_OF_A_MOVE * width) * _CHARGED_AT_A_TIME)
 
-        charged = itertools.chain.from_iterable(stretches())
-        return self.search.of_function(
-            flat(position),
-            lambda *piles: itertools.compress(moves(*piles), charged),
-            check,
-            self._ruleset.shape.min_pile if check else 0,
-        )
+        def charged(*piles: int) -> Iterable[object]:
+            nonlocal width
+            width = len(piles)
+            return itertools.compress(moves(*piles), charges)
+
+        charges, solve = itertools.chain.from_iterable(stretches()), self.search.of_function
+        return lambda position: solve(flat(position), charged, check, least)
 
     def outcome(self, position: Position) -> bool:
-        return self._solve(position).value != 0
+        return self._solver()(position).value != 0
 
     def value(self, position: Position) -> int:
-        return self._solve(position).value
+        return self._solver()(position).value
 
     def remoteness(self, position: Position) -> int:
-        return self._solve(position).remoteness
+        return self._solver()(position).remoteness
+
+    def table(self, corner: Position, kind: Kind, axes: Axes) -> NDArray[Any] | Declined:
+        """Only where the planner would have no choice to make at each cell."""
+        if (
+            not self._listing.check
+            or self._ruleset.positions_below(corner) > settings.max_positions
+        ):
+            return BY_CELLS
+        solve, field = self._solver(), attrgetter("remoteness" if kind == "remoteness" else "value")
+        return tabulate(lambda position: field(solve(position)), kind, axes)
 
     def state(self) -> State:
         return self.search.state()

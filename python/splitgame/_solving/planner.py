@@ -1,10 +1,11 @@
 """The owner of a game's kept work: it serves one call at a time, and follows the rules' version."""
 
 import os
+import sys
 import threading
 import weakref
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import cached_property, partial
 from typing import Any, TypeAlias, TypeVar
 
 from .._base import budgets, listing
@@ -14,6 +15,7 @@ from .._base.settings import require_positions
 from .._base.text import show
 from .._base.work import State, Steps, within
 from .._functions.version import Version
+from .._functions.watchdog import Stuck, Watch
 from .._model.method import Method
 from .._model.ruleset import Ruleset
 from .plan import Plan
@@ -32,14 +34,22 @@ class KeptWork:
         functions = ruleset.functions()
         self.version = Version(functions) if functions else None
         self.ruleset = ruleset.afresh()
-        *others, last = methods = methods_of(self.ruleset)
         # Tables come from this plan, since one that was drawn from a rule would be no evidence.
-        self.without_rule = Plan(self.ruleset, methods)
-        self.theory = Theory(self.without_rule)
-        self._rule = ProvedRule(self.theory)
-        # A built-in game's own theory goes before a rule.
-        order = [self._rule, *methods] if functions else [*others, self._rule, last]
-        self.plan = Plan(self.ruleset, methods if ruleset.shape.is_sum else order)
+        self.without_rule = Plan(self.ruleset, methods_of(self.ruleset))
+
+    @cached_property
+    def theory(self) -> Theory:
+        """Its theorems."""
+        return Theory(self.without_rule)
+
+    @cached_property
+    def plan(self) -> Plan:
+        """The plan for positions. A built-in game's own theory goes before a rule."""
+        if self.ruleset.shape.is_sum:
+            return self.without_rule
+        methods = list(self.without_rule.methods)
+        methods.insert(0 if self.ruleset.functions() else -1, ProvedRule(self.theory))
+        return Plan(self.ruleset, methods)
 
     def state(self) -> State:
         """What has been computed and proved, to be saved."""
@@ -55,7 +65,7 @@ class KeptWork:
         require_positions("the line of play", plan.shortest_line(position))
         plan.last_shortcut = None
         plan.ask("move", position)
-        if plan.last_shortcut is not self._rule:
+        if not isinstance(plan.last_shortcut, ProvedRule):
             return listing.follow(partial(self.without_rule.ask, "move"), position)
         follow = partial(listing.follow, partial(plan.ask, "move"), position)
         if (line := within(budgets.LINE_BY_A_RULE, follow)) is Steps.SPENT:
@@ -76,10 +86,10 @@ class Planner:
         self._ruleset, self._methods_of = ruleset, methods_of
         self.is_fixed = not ruleset.functions()
         self._start()
-        self.outcome: Callable[[Position], bool] = self._quickest_way("outcome")
-        self.value: Callable[[Position], int] = self._quickest_way("value")
-        self.remoteness: Callable[[Position], int] = self._quickest_way("remoteness")
-        self.move: Callable[[Position], Position | None] = self._quickest_way("move")
+        # A closed form is called directly, since the planner would take longer than it does.
+        first = self._work.without_rule.methods[0] if self._work else None
+        for question in first.closed_forms if first else ():
+            setattr(self, question, getattr(first, question))
         _PLANNERS.add(self)
 
     def _start(self) -> None:
@@ -96,36 +106,49 @@ class Planner:
             if not (work and work.version and work.version.is_current()):
                 self._work = work = None  # its memory goes before any more is taken
                 self._work = work = KeptWork(self._ruleset, self._methods_of)
-            calls = work.ruleset.calls()
+            calls, watch = work.ruleset.calls(), Watch(sys._getframe())
             try:
                 self._in_call = True
                 return task(work)
+            except Stuck:
+                raise watch.error() from None
             finally:
                 self._in_call = False
+                watch.close()
                 if work.ruleset.calls() != calls:
                     self._forgive(work)
 
     def _forgive(self, work: KeptWork) -> None:
         """What a function changes while it is called, such as a log, is no change of the rules.
 
-        One that has been read changes nothing, so then it was another thread.
+        Any other change was made by another thread. A function that has been read changes nothing.
         """
         assert work.version
         if work.version.is_comparable and not work.version.is_current():
-            work.version = Version(self._ruleset.functions()) if work.ruleset.may_write() else None
+            is_own = work.ruleset.may_write() and work.version.may_be_own_doing()
+            work.version = Version(self._ruleset.functions()) if is_own else None
             self._work = work if work.version else None
 
     def ask(self, question: str, position: Position, *details: Any) -> Any:
         """The answer to one of a method's questions about a position."""
         return self.run(lambda work: work.plan.ask(question, position, *details))
 
-    def _quickest_way(self, question: str) -> Callable[[Position], Any]:
-        """A closed form is called directly, since the planner would take longer than it does."""
-        first = self._work.plan.methods[0] if self._work else None
-        if first and question in first.closed_forms:
-            way: Callable[[Position], Any] = getattr(first, question)
-            return way
-        return partial(Planner.ask, weakref.proxy(self), question)
+    def outcome(self, position: Position) -> bool:
+        """Whether the player to move wins."""
+        return bool(self.ask("outcome", position))
+
+    def value(self, position: Position) -> int:
+        """The Grundy value, or in misère play the misère value."""
+        return int(self.ask("value", position))
+
+    def remoteness(self, position: Position) -> int:
+        """How many moves are left with best play."""
+        return int(self.ask("remoteness", position))
+
+    def move(self, position: Position) -> Position | None:
+        """The best move."""
+        move: Position | None = self.ask("move", position)
+        return move
 
     def after_fork(self) -> None:
         """A thread that was solving is gone, and has left its work half done."""

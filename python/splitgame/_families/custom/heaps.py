@@ -1,16 +1,21 @@
 """The rules of a `HeapGame`, whose moves a Python function lists."""
 
 import functools
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ..._base.arguments import Position, checked_piles, unpacked
 from ..._base.text import show
 from ..._functions.form import Form
+from ..._functions.samples import called
 from ..._model.heaps import HeapRules
 from ..._proofs.heaps import side_by_side
 from ..._proofs.legality import is_move
 from .function import FunctionRules
+
+_SAMPLED = (11, 12)  # the heaps that are tried, to see whether heaps break up
+_FEW_TOKENS, _COUNTLESS = 30, 1000  # totals with fewer partitions than any limit, and with more
 
 
 @dataclass(frozen=True)
@@ -47,6 +52,18 @@ class CustomHeapRules(FunctionRules, HeapRules):
 
     def remains_count(self, heap: int) -> int:
         return self.least_moves(None, (heap,))
+
+    def positions_below(self, position: Position) -> int:
+        """Heaps that break up reach about as many as there are partitions of the smaller totals."""
+        whole, total = super().positions_below(position), min(sum(position), _COUNTLESS)
+        if total < _FEW_TOKENS or not self._breaks_up:
+            return whole
+        return max(whole, int(math.exp(math.pi * math.sqrt(2 * total / 3)) / (9 * total**0.5)))
+
+    @functools.cached_property
+    def _breaks_up(self) -> bool:
+        moves = (move for heap in _SAMPLED for move in called(self.options, (heap,)) or ())
+        return any(sum(map(bool, move)) > 1 for move in moves)
 
     @functools.cached_property
     def _forms(self) -> dict[int, Form]:

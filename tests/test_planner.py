@@ -158,6 +158,23 @@ def test_a_called_loop_that_never_ends_is_refused_at_any_position(brief, monkeyp
     assert game.grundy(49) == 1
 
 
+def test_few_positions_below_huge_piles_are_searched_in_the_while_that_is_given(brief):
+    def moves(a, b):
+        return [(a // 2, b), (a // 3, b)] * (a > 0) + [(a, b // 2)] * (b > 0)
+
+    position = 10**18, 7
+    game = CustomGame(eval("lambda a, b: f(a, b)", {"f": moves}))
+    assert game.grundy(position) == Oracle(lambda piles: moves(*piles)).grundy(position)
+
+
+def test_a_long_loop_that_ends_is_not_held_to_the_count_of_lines(monkeypatch):
+    def moves(n):
+        return [n // d for d in range(2, min(n, 10**6) + 1) if not n % d] if round(n) else []
+
+    monkeypatch.setattr(budgets, "lines_without_a_move", lambda _: 6 * 10**5)
+    assert CustomGame(moves).moves(999_983 * 2) == [(2,), (999_983,)]
+
+
 def test_a_function_that_gives_one_move_for_ever_is_refused(brief):
     def moves(n):
         while n:

@@ -56,9 +56,12 @@ SOON_SEARCHED = 20_000
 
 # ---- Calls of a user's function ----
 
-# A call is watched if it is one of the first, or has a larger pile than before, or one so large
-# that a loop over it would take many seconds.
-FIRST_CALLS, ALWAYS_WATCHED_PILE = 16, 2**26
+# A call's lines are counted if it is one of the first, or has a larger pile than before.
+FIRST_CALLS = 16
+# From here each of its moves is watched too, since a loop over the pile would take many seconds.
+LARGE_WATCHED_PILE = 2**26
+# From here it is counted to the end. Only a proved rule can answer, and that waits for the count.
+PAST_THE_CORE = 2**62
 
 
 def lines_without_a_move(pile: int) -> int:
@@ -74,7 +77,7 @@ def seconds_of_one_call() -> float:
 def moves_of_a_watched_call(piles: tuple[int, ...]) -> int:
     """The moves that it may give. Those of a large pile are slow, and small piles have few."""
     most = max(settings.max_positions, 10**6) // 10
-    if max(piles, default=0) >= ALWAYS_WATCHED_PILE:
+    if max(piles, default=0) >= LARGE_WATCHED_PILE:
         return most
     return min(most + 4 * math.prod(pile + 1 for pile in piles), 100 * most)
 

@@ -18,6 +18,7 @@ from .version import is_installed
 _Result = TypeVar("_Result")
 
 _LINES_AT_A_TIME = 256
+_LINES_A_LOOK = 2**18
 _PRODUCTIVE = 256  # moves, after which a call with small piles is left to run
 _END = object()
 
@@ -32,12 +33,14 @@ class LineCount:
     def __init__(self, who: str, position: Position) -> None:
         self._who, self._position = who, position
         self._most = budgets.lines_without_a_move(max(position, default=0))
-        self._lines = self._due = 0
+        self._may_let_go = max(position, default=0) < budgets.PAST_THE_CORE
+        self._lines = self._due = self._blocks = 0
+        self._has_let_go = False
         self._error: Exception | None = None
 
     def run(self, work: Callable[[], _Result]) -> _Result:
         """What the work gives. Under a debugger, which has the one tracer, nothing is counted."""
-        if sys.gettrace():
+        if self._has_let_go or sys.gettrace():
             return work()
         self._due, tracer = self._lines + self._most, self._on_call
         try:
@@ -69,7 +72,16 @@ class LineCount:
             except (BudgetSpentError, LimitError) as error:
                 self._error = error
                 raise _Stop from None
+            if self._may_let_go and not self._lines % _LINES_A_LOOK and self._hoards_nothing():
+                self._has_let_go = True
+                sys.settrace(None)
+                return None
         return self._on_line
+
+    def _hoards_nothing(self) -> bool:
+        """Whether memory has stayed level since the last look. The watchdog can then take over."""
+        before, self._blocks = self._blocks, sys.getallocatedblocks()
+        return self._blocks - before < _LINES_A_LOOK // 100
 
 
 class Calls:
@@ -107,7 +119,7 @@ class Calls:
         step, largest = partial(next, moves, _END), max(piles, default=0)
         most, is_small = (
             budgets.moves_of_a_watched_call(piles),
-            largest < budgets.ALWAYS_WATCHED_PILE,
+            largest < budgets.LARGE_WATCHED_PILE,
         )
         for count in itertools.count():
             spend(budgets.WATCHED_MOVE if count else budgets.WATCHED_CALL)
@@ -122,5 +134,4 @@ class Calls:
                 )
             if count == _PRODUCTIVE and is_small:
                 yield from itertools.islice(moves, most - count - 1)
-        afforded = min(2 * largest + 1, budgets.ALWAYS_WATCHED_PILE)
-        self._unwatched_below = max(self._unwatched_below, afforded)
+        self._unwatched_below = max(self._unwatched_below, 2 * largest + 1)

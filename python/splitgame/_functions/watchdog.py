@@ -28,7 +28,7 @@ class Watch:
     """One public call, from the frame that makes it. End it with `close`."""
 
     def __init__(self, frame: FrameType) -> None:
-        self._frame, self._thread = frame, threading.get_ident()
+        self._frame_id, self._thread = id(frame), threading.get_ident()  # the frame holds this
         self._call: FrameType | None = None
         self._seconds, self._where = 0.0, ""
         _DOG.add(self)
@@ -37,6 +37,7 @@ class Watch:
         """Stop watching."""
         with _DOG.lock:
             _DOG.watches.discard(self)
+            self._call = None
 
     def error(self) -> LimitError:
         """What to say of a call that was stopped."""
@@ -49,7 +50,7 @@ class Watch:
     def look(self, frames: dict[int, FrameType], seconds: float) -> None:
         """Charge some seconds to the user's call that is under way, if one is."""
         frame, call = frames.get(self._thread), None
-        while frame and frame is not self._frame:
+        while frame and id(frame) != self._frame_id:
             call = frame if _is_users(frame) else call
             frame = frame.f_back
         if not (frame and call):

@@ -84,6 +84,8 @@ static void *create(const void *given, const sg_allocator *allocator)
         stores[0].extent[0] = stores[0].extent[1] = p.factored ? 0 : box;
         stores[1] = (sg_store_plan){SG_STORE_LOOP, 1, {0}, {box}, {0}};
     }
+    if (t->kind == SG_LISTING && t->game <= TAKE_HALF)
+        stores[1] = stores[2] = (sg_store_plan){.role = SG_STORE_LINE}; /* which keep nothing */
     cursor = 0;
     return sg_rules_new(&p, t->kind, allocator);
 }

@@ -66,7 +66,8 @@ typedef struct {
     bool factored;  /* safe, for wins, and just CALLs on piles. So positions need no array. */
 } sg_program;
 
-/* A solver finds one kind of answer: one of sg_cell_kind, or else it only lists moves. */
+/* A solver finds one kind of answer: one of sg_cell_kind, or else it only lists moves.
+   The lines of one that lists must keep nothing. */
 enum { SG_LISTING = SG_CELL_MOVE + 1 };
 
 /* Why a call gave SG_STOPPED. */

@@ -48,7 +48,7 @@ class FunctionRecurrence(Recurrence):
 
     def _by_program(self, program: MovesProgram, stop: int) -> None:
         """Solve up to `stop`, or up to a heap that the program cannot."""
-        start, began = self.solved, time.perf_counter()
+        start, began = self.solved, time.process_time()
         if self._solver is None or report(self._solver).box_cells > start:
             self._solver = new_solver(program, _core.CELL_VALUE, False, (0,))
         solver = self._solver
@@ -64,7 +64,7 @@ class FunctionRecurrence(Recurrence):
 
         run(task, WHAT, stop)
         self._audit = self._audit or self._ruleset.audit(None)
-        if self.solved > 1 and self._audit.is_due(time.perf_counter() - began, (self.solved - 1,)):
+        if self.solved > 1 and self._audit.is_due(time.process_time() - began, (self.solved - 1,)):
             try:
                 heaps = range(self.solved)
                 table = Grid(_core.CELL_VALUE, (window(heaps),), self.room[: self.solved])

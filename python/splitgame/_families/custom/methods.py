@@ -86,10 +86,10 @@ class ByProgram(Method):
             return solver
         if max(corner) >= limit:
             return Declined("the piles are too large for the core")
-        (answers, audit), start = solver, time.perf_counter()
+        (answers, audit), start = solver, time.process_time()
         try:
             answer = solve(answers)
-            if audit.is_due(time.perf_counter() - start, corner):
+            if audit.is_due(time.process_time() - start, corner):
                 audit.check(result(answers, answer))
         except ProgramStoppedError as error:
             stopped = error.with_traceback(None)

@@ -161,9 +161,25 @@ def test_each_member_of_a_moodle_group_gets_its_mark(headings, row, fill):
 
 def test_an_older_moodle_gives_each_member_a_copy(fill):
     export = "Identifier,Full name,Group,Grade,Maximum grade\nP 11,One,A,{},10\nP 12,Two,B,{},10"
-    names = {"11": "A-Student One", "12": "B-Student Two"}
+    names = {"11": "A-One", "12": "B-Two"}
     filled, _ = fill(export.format("", ""), "moodle", {"11": 1, "12": 2}, names=names)
     assert filled == export.format(1, 2)
+
+
+@pytest.mark.parametrize("team", ["Team B", "Bo Kim", "Team A-2", "Team B-Bo Kim", "Team A-Kim"])
+def test_a_team_with_no_row_is_not_taken_for_the_participant_of_its_number(team, fill):
+    export = "Identifier,Full name,Group,Grade,Maximum grade,Feedback comments\n"
+    export += "P 1,Ann Wu,Team A,{0},10,\nP 2,Bo Kim,Team A,{0},10,Talk to team B"
+    names = {"7": "Team A", "2": team}
+    filled, said = fill(export.format(""), "moodle", {"7": 0, "2": 10}, names=names)
+    assert filled == export.format(0)
+    assert said.endswith(f"In the submissions only: 2 ({team})")
+
+
+def test_a_word_in_common_does_not_make_a_team_a_participant(fill):
+    names = {"11": "Lee and Kim", "12": "Submitted late"}
+    with pytest.raises(ValueError, match="not called Lee and Kim"):
+        fill(MOODLE.format("", ""), "moodle", {"11": 10, "12": 0}, names=names)
 
 
 def test_groups_are_never_taken_for_participants(fill):

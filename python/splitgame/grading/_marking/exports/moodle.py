@@ -94,14 +94,27 @@ class Moodle(Export):
                     "of them, and download the submissions and the worksheet again"
                 )
         # Before Moodle 4.1 each member had a copy, as "Group-Full Name" with their own number.
-        # Work that was added by hand has no name, and is taken to be that participant's.
+        # Work that was added by hand has no name, and is that participant's if no group's.
         teams = {entry.key for found in owners.values() for entry in found}
         for row in rows:
-            words = _words(" ".join(row.cells[:place] + row.cells[place + 1 :]))
-            found = [entry for entry in numbered.get(row.number, ()) if entry.key not in teams]
-            if own := [entry for entry in found if not entry.name or _words(entry.name) & words]:
-                owners[row.number] = own
+            found = numbered.get(row.number, [])
+            start = _file_form(f"{row(place)}-")
+            copies = [
+                entry
+                for entry in found
+                if entry.key not in teams
+                and any(_is_copy(entry, start, name) for name in self._names(row))
+            ]
+            if copies or not any(entry.name for entry in found):
+                copies += [entry for entry in found if not entry.name]
+            if copies:
+                owners[row.number] = copies
         return owners
+
+    def _names(self, row: Row) -> set[str]:
+        """What a download may call a participant. An anonymous one is just "Participant"."""
+        cells = (*row.cells, row(self.identifier).rstrip("0123456789 "))
+        return {name for name in map(_file_form, cells) if any(map(str.isalpha, name))}
 
     def _participants(self) -> list[Row]:
         return [row for row in self.rows if _PARTICIPANT.fullmatch(row(self.identifier))]
@@ -120,7 +133,9 @@ class Moodle(Export):
         """Refuse numbers that are groups', since participants may happen to have the same."""
         named = [(row, entry) for row in rows for entry in owners.get(row.number, ()) if entry.name]
         strangers = [
-            entry for row, entry in named if not _words(entry.name) & _words(" ".join(row.cells))
+            entry
+            for row, entry in named
+            if not any(f"-{_file_form(entry.name)}".endswith(f"-{n}") for n in self._names(row))
         ]
         if 2 * len(strangers) > len(named):
             raise ValueError(
@@ -144,5 +159,7 @@ def _file_form(name: str) -> str:
     return re.sub(r"""amp;|[&<>"`|':\\/*?_\s]""", "", label(html.unescape(name)))
 
 
-def _words(text: str) -> set[str]:
-    return set(re.findall(r"[^\W\d_]+", label(text).replace("'", "")))
+def _is_copy(entry: Entry, start: str, name: str) -> bool:
+    """Whether work is named "Group-Full Name". The default group's name is not in a worksheet."""
+    whole = _file_form(entry.name)
+    return whole.endswith(start + name) if start == "-" else whole == start + name

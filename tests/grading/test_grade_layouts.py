@@ -26,8 +26,8 @@ def in_an_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-def opened(path, chosen=None, earlier=None):
-    return open_download(Path(path), Path("scratch"), (), chosen, earlier)
+def opened(path, chosen=None, earlier=None, users=()):
+    return open_download(Path(path), Path("scratch"), (), chosen, earlier, users)
 
 
 def read(files, **choice):
@@ -142,6 +142,31 @@ def test_canvas_names_of_every_kind():
 def test_canvas_with_short_ids():
     files = {"astudent_7_12_a.py": "a", "bstudent_LATE_8_3_a.py": "b"}
     assert read(files) == ("canvas", {"7": {"a.py": "a"}, "8": {"a.py": "b"}})
+
+
+@pytest.mark.parametrize(
+    ("names", "users"),
+    [
+        (["team_1_4101_880011_a.py", "blue_4102_880012_a.py"], {"1", "4101", "4102"}),
+        (["team_1_4101_880011_a.py", "blue_4102_880012_a.py"], ()),
+        (["lab_2_3_LATE_4101_880011_a.py", "blue_4102_880012_a.py"], ()),
+        (["lab_2_3_4101_880011_a.py", "lab_2_4_4102_880012_a.py"], {"4101", "4102"}),
+        (["lee_4101_880011_1_a.py", "kim_4102_880012_2024_01_a.py"], ()),
+        (["lee_4101_880011_20260001_a.py", "kim_4102_880012_a.py"], ()),
+        (["lee_4101_880099_lee_4101_880011_a.py", "kim_4102_880012_a.py"], ()),
+    ],
+)
+def test_numbers_in_a_canvas_groups_name_or_a_files_are_not_the_user(names, users):
+    layout, students = read(dict.fromkeys(names, ""), users=users)
+    assert (layout, students.keys()) == ("canvas", {"4101", "4102"})
+
+
+def test_a_canvas_name_that_reads_two_ways_is_nobodys():
+    with pytest.raises(ValueError, match=r"from user 1 or 4101 \(give --gradebook"):
+        read({"team_1_4101_880011_a.py": ""})
+    (entry,) = opened("class", "canvas", users={"1", "4101"}).entries
+    assert entry.student == "team_1_4101_880011_a.py"
+    assert "from user 1 or 4101" in entry.fault
 
 
 def test_the_uploads_of_a_canvas_quiz():
@@ -298,9 +323,33 @@ def test_a_zip_of_a_plain_folder_from_windows_or_a_mac():
     "name", ["../out.py", "a/../../out.py", "/out.py", "..\\out.py", "C:/o.py"]
 )
 def test_a_zip_cannot_write_outside_its_folder(name):
-    with pytest.raises(ValueError, match="lies outside its own folder"):
-        opened(save_zip("class.zip", {"ann.py": "", name: ""}))
-    assert [path.name for path in Path().iterdir()] == ["class.zip"]
+    download = opened(save_zip("class.zip", {"ann.py": "", "bob.py": "", name: ""}))
+    assert [entry.student for entry in download.entries] == ["ann", "bob"]
+    assert download.left_out[0].endswith("lies outside its own folder")
+    assert {path.name for path in Path().rglob("*.*")} == {"class.zip", "ann.py", "bob.py"}
+
+
+def test_a_student_is_told_of_a_file_that_points_outside():
+    ann, bob = opened(save_zip("c.zip", {"ann/a.py": "", "ann/../b.py": "", "bob.py": ""})).entries
+    assert (list(ann.files), bob.note) == (["a.py"], "")
+    assert ann.note == "Left out: 'ann/../b.py' lies outside its own folder."
+
+
+def test_files_of_one_name_are_one_students():
+    files = {"ann.docx": "", "ann.ipynb": "", "ann.py": ""}
+    assert read(files | {"bo.py": ""})[1] == {"ann": files, "bo": {"bo.py": ""}}
+    assert [entry.key for entry in opened("class").entries] == ["ann.ipynb", "bo.py"]
+
+
+def test_a_blackboard_file_may_come_back_under_its_downloaded_name():
+    again = "HW_ac_attempt_2026-03-01-09-15-30_a.py"
+    files = {f"HW_{who}_attempt_2026-03-02-09-15-30_{again}": who for who in ("ab", "ac")}
+    assert read(files) == ("blackboard", {"ab": {again: "ab"}, "ac": {again: "ac"}})
+
+
+@pytest.mark.parametrize("name", ["starter (1).py", "starter-1.py", "Starter - Copy (2).ipynb"])
+def test_a_second_copy_of_the_starter_names_no_student(name):
+    assert [e.student for e in opened(save_zip("a.zip", {f"ann/{name}": ""})).entries] == ["ann"]
 
 
 def test_a_zip_that_is_too_large_is_refused_before_it_is_unpacked(monkeypatch):

@@ -14,7 +14,7 @@ from .._base.text import counted, show
 from ..grading._marking.adjustments import read_adjustments
 from ..grading._marking.course import BrokenTestsError, Course
 from ..grading._marking.download import Download, open_download
-from ..grading._marking.gradebook import Gradebook
+from ..grading._marking.gradebook import Gradebook, canvas_users
 from ..grading._marking.layouts import LAYOUTS
 from ..grading._marking.marksheet import Marksheet, open_marksheet
 from ..grading._marking.paths import scratch_folder
@@ -99,7 +99,12 @@ def _grade(options: argparse.Namespace, sheet: Marksheet, scratch: Path) -> None
         options.tests, options.submissions, ours, scratch, unconfined=options.unconfined
     )
     download = open_download(
-        options.submissions, scratch / "download", ours, options.layout, sheet.record.layout
+        options.submissions,
+        scratch / "download",
+        ours,
+        options.layout,
+        sheet.record.layout,
+        canvas_users(options.gradebook, options.column),
     )
     gradebook = options.gradebook and Gradebook(options.gradebook, options.column, download)
     if options.adjust:

@@ -1,5 +1,6 @@
 """Opens a class's download, as a zip or a folder, and makes each student's own copy."""
 
+import functools
 import re
 import shutil
 import sys
@@ -7,16 +8,17 @@ from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from .._runner.files import files_in, is_starter
+from .._runner.files import files_in
 from .files import imports, is_code, listing, own_files
-from .layouts import LAYOUTS, Entry, Reading, plain_entry
+from .layouts import LAYOUTS, Entry, Layout, Reading, canvas, plain_entries
 from .paths import names_a_device, verbatim
 from .unzip import unzip
 
 _CLASS_BYTES = 2**30
 _STUDENT_BYTES = 200 * 2**20
 _WRAPPERS = 3  # unpacking and zipping again each put one more folder round a download
-_TASK_NAME = re.compile(r"(?i)(starter|solution|answer|main)\.")
+# A browser, a course system or a file manager numbers a second copy.
+_TASK_NAME = re.compile(r"(?i)(starter|solution|answer|main)( ?\(\d+\)|-\d|( -)? copy( \d)?)*\.")
 _HANDED_OUT = re.compile(r"test_|(conftest|rules)\.py$")
 _MOST_OWN_FILES = 5  # with more beside it, a starter file has strayed into a class
 
@@ -31,9 +33,15 @@ class Download(NamedTuple):
 
 
 def open_download(
-    path: Path, scratch: Path, ours: Collection[Path], chosen: str | None, earlier: str | None
+    path: Path,
+    scratch: Path,
+    ours: Collection[Path],
+    chosen: str | None,
+    earlier: str | None,
+    canvas_users: Collection[str] = (),
 ) -> Download:
     """Read a download in the layout that is chosen, or else its earlier one, or else its own."""
+    layouts = LAYOUTS | {"canvas": functools.partial(canvas.read, users=canvas_users)}
     lost: dict[Path, str] = {}
     if path.is_dir():
         levels = list(_levels(path, ours))
@@ -46,7 +54,7 @@ def open_download(
         raise ValueError(f"{path} is not a folder or a zip")
     if not plain:
         raise ValueError(f"{path} has no submissions in it")
-    seen, doubt = (chosen, "") if chosen else _recognised(levels)
+    seen, doubt = (chosen, "") if chosen else _recognised(levels, layouts)
     layout = chosen or earlier or seen
     if doubt and not earlier:
         raise ValueError(
@@ -56,7 +64,7 @@ def open_download(
     if layout == "plain" and path.is_file():
         plain = _of_a_zip(path, plain, is_settled=bool(chosen or earlier))
     readings = [
-        (paths, LAYOUTS[layout](paths)) for paths in ([plain] if layout == "plain" else levels)
+        (paths, layouts[layout](paths)) for paths in ([plain] if layout == "plain" else levels)
     ]
     paths, reading = max(readings, key=lambda pair: (_lead(*pair) > 0, len(pair[1].entries)))
     if not reading.entries:
@@ -65,7 +73,7 @@ def open_download(
     # Work that was put among the rest by hand is marked under its own name.
     others = [other for other in paths if other not in reading.used]
     added = [other for other in others if _may_be_work(other)]
-    entries = reading.entries + list(map(plain_entry, added))
+    entries = reading.entries + plain_entries(added)
     left_out = [other.name for other in others if other not in added]
     left_out += _note_losses(entries, paths, lost)
     return Download(layout, _keyed_apart(entries), left_out, layout if doubt else seen)
@@ -90,11 +98,11 @@ def _lead(paths: list[Path], reading: Reading) -> int:
     return len(reading.entries) - sum(map(_may_be_work, set(paths) - reading.used))
 
 
-def _recognised(levels: list[list[Path]]) -> tuple[str, str]:
+def _recognised(levels: list[list[Path]], layouts: dict[str, Layout]) -> tuple[str, str]:
     """The layout that a download looks like, and any reason to doubt that."""
     doubtful = []
     for paths in levels:
-        for name, read in LAYOUTS.items():
+        for name, read in layouts.items():
             if name != "plain" and (lead := _lead(paths, reading := read(paths))) >= 0:
                 if lead and not reading.doubt:
                     return name, ""
@@ -106,6 +114,8 @@ def _of_a_zip(path: Path, paths: list[Path], *, is_settled: bool) -> list[Path]:
     """The files of a class; or their folder, if they are named after the task and are one's."""
     work = [file for file in paths if _may_be_work(file) or file.suffix == ".zip"]
     tasks = [file for file in work if file.is_file() and _TASK_NAME.match(file.name)]
+    if sum(bool(re.search(r"\d", task.stem)) for task in tasks) > 1:  # the numbers are students'
+        tasks = [task for task in tasks if not re.search(r"\d", task.stem)]
     others = [
         file
         for file in work
@@ -115,7 +125,8 @@ def _of_a_zip(path: Path, paths: list[Path], *, is_settled: bool) -> list[Path]:
     ]
     if tasks and not others:
         return [paths[0].parent]
-    if any(map(is_starter, tasks)) and len(others) <= _MOST_OWN_FILES and not is_settled:
+    has_starter = any(task.name.lower().startswith("starter") for task in tasks)
+    if has_starter and len(others) <= _MOST_OWN_FILES and not is_settled:
         raise ValueError(
             f"{path} may be one student's work, with {tasks[0].name} and {others[0].name}; if so, "
             "put it in a folder and mark that, and if it is a class, give --layout plain"

@@ -1,5 +1,6 @@
 """Matches a class with its gradebook, and fills in one column."""
 
+import contextlib
 from pathlib import Path
 
 from ..._base.text import counted
@@ -52,15 +53,17 @@ class Gradebook:
                 remark = "An earlier grade is replaced" if is_replaced else ""
             remarks.setdefault(remark, []).append(self._students[row.number])
         placed = {entry.key for entries in self._owners.values() for entry in entries}
-        absent = [entry.student for key, entry in sheet.entries.items() if key not in placed]
-        remarks["In the submissions only"] = absent
+        absent = [entry for key, entry in sheet.entries.items() if key not in placed]
+        remarks["In the submissions only"] = [
+            f"{entry.student} ({entry.name})" if entry.name else entry.student for entry in absent
+        ]
         write_whole(sheet.filled_gradebook, self._content(values))
         heading, count = export.sheet.heading(export.column), counted(len(values), "mark")
         return [
             f'{sheet.filled_gradebook} has {count} under "{heading}", ready to import.',
             *(f"They are scaled from {sheet.out_of:g} to {n:g}." for n in scales - {sheet.out_of}),
             *(f"{remark}: {', '.join(who)}" for remark, who in remarks.items() if remark and who),
-            *_lost_zeros(absent, remarks.get("In the gradebook only", [])),
+            *_lost_zeros([e.student for e in absent], remarks.get("In the gradebook only", [])),
             *export.notes,
         ]
 
@@ -102,6 +105,15 @@ class Gradebook:
         # All three systems import UTF-8, whatever a spreadsheet has saved in between.
         text = "".join(map(line, [source.heading, *source.rows]))
         return text.encode("utf-8-sig" if source.has_mark else "utf-8")
+
+
+def canvas_users(path: Path | None, column: str | None) -> set[str]:
+    """The IDs in a gradebook, if it is Canvas's."""
+    if path:
+        with contextlib.suppress(ValueError):  # `Gradebook` says why, once the layout is known
+            export = read_export(path, "canvas", column)
+            return set(export.students(export.identifier).values())
+    return set()
 
 
 def _lost_zeros(submitted: list[str], in_gradebook: list[str]) -> list[str]:

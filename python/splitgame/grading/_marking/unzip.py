@@ -26,11 +26,11 @@ _DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeErro
 def unzip(path: Path, folder: Path, most_bytes: int) -> dict[Path, str]:
     """Unpack a zip, and return the places that could not be written, each with the cause.
 
-    One that is too large, or names a place outside, is refused before a write.
+    One that is too large is refused before a write.
     """
     try:
         with zipfile.ZipFile(path) as archive:
-            members = {member: _checked_name(path, member) for member in archive.infolist()}
+            members = {member: _name_of(member) for member in archive.infolist()}
             # zipfile stops reading a member at the size that it declares.
             if sum(member.file_size for member in members) > most_bytes:
                 raise ValueError(f"{path.name} unpacks to more than {most_bytes >> 20:,} MiB")
@@ -42,7 +42,9 @@ def unzip(path: Path, folder: Path, most_bytes: int) -> dict[Path, str]:
             for member, name in members.items():
                 parts = list(map(_allowed, PurePosixPath(name.lstrip("/")).parts))
                 target = folder.joinpath(*parts[:_MOST_FOLDERS])
-                if len(parts) > _MOST_FOLDERS:
+                if _OUTSIDE.match(name):
+                    lost[target] = f"{show(name)} lies outside its own folder"
+                elif len(parts) > _MOST_FOLDERS:
                     lost[target] = f"{show(name)} lies too deep"
                 elif cause := parts and _write(archive, member, target, name.endswith("/")):
                     lost[target] = f"{show(name)} cannot be unpacked ({cause})"
@@ -56,16 +58,13 @@ def unzip(path: Path, folder: Path, most_bytes: int) -> dict[Path, str]:
         raise ValueError(f"{path.name} cannot be unpacked: {error.strerror or error}") from None
 
 
-def _checked_name(path: Path, member: zipfile.ZipInfo) -> str:
+def _name_of(member: zipfile.ZipInfo) -> str:
     name = member.filename
     if not (name.isascii() or member.flag_bits & _NAME_IS_UTF8):
         name = decoded(
             member.orig_filename.partition("\0")[0].encode("cp437")
         )  # macOS sets no flag
-    name = name.replace("\\", "/")
-    if _OUTSIDE.match(name):
-        raise ValueError(f"{path.name} holds {show(name)}, which lies outside its own folder")
-    return name
+    return name.replace("\\", "/")
 
 
 def _allowed(name: str) -> str:

@@ -4,12 +4,13 @@ from collections.abc import Callable
 from pathlib import Path
 
 from . import autolab, blackboard, brightspace, canvas, clones, gradescope, moodle
-from .entry import Entry, Reading, plain_entry
+from .entry import Entry, Reading, plain_entries
 
-__all__ = ["LAYOUTS", "Entry", "Reading", "plain_entry"]
+__all__ = ["LAYOUTS", "Entry", "Layout", "Reading", "canvas", "plain_entries"]
 
-LAYOUTS: dict[str, Callable[[list[Path]], Reading]] = {
-    "plain": lambda paths: Reading(list(map(plain_entry, paths)), set(paths)),
+Layout = Callable[[list[Path]], Reading]
+LAYOUTS: dict[str, Layout] = {
+    "plain": lambda paths: Reading(plain_entries(paths), set(paths)),
     "canvas": canvas.read,
     "moodle": moodle.read,
     "blackboard": blackboard.read,

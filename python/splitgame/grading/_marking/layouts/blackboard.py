@@ -6,8 +6,9 @@ from pathlib import Path
 from ...._base.decoding import decoded
 from .entry import Entry, Reading, all_of, grouped, latest, shared_start
 
+# The first time counts: a file may be handed in again under the name that it was downloaded by.
 _NAME = re.compile(
-    r"(?P<who>.+_.+?)_(?P<word>[^\W\d_]+)_(?P<time>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt)"
+    r"(?P<who>.+?_.+?)_(?P<word>[^\W\d_]+)_(?P<time>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt)"
 )
 _RECEIPT = re.compile(r"[^:\n]*: *(?P<name>.*) \((?P<user>.+)\)")
 

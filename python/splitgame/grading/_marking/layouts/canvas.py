@@ -2,15 +2,18 @@
 
 import re
 from collections import Counter
+from collections.abc import Callable, Collection
 from pathlib import Path
 
+from ...._base.text import listed
 from ..._runner.files import suffix_of
 from .entry import Entry, Groups, Reading, all_of, grouped
 
-_NAME = re.compile(
-    r"(?P<start>(?:(?!LATE_|anon_)(?P<name>.+?)_)?(?P<late>(?i:late)_)?"
+_NAME = (  # it takes the least length of the student's name
+    r"(?P<start>(?:(?!LATE_|anon_)(?P<name>.{%d,}?)_)?(?P<late>(?i:late)_)?"
     r"(?P<who>\d+|anon_[A-Za-z0-9]{5}))_(?:(?P<upload>\d+)_(?P<file>.+)|(?:text|link)\.html)"
 )
+_SPREAD = 10  # Canvas numbers attachments in turn, so an assignment's are within this factor
 _QUIZ_NAME = re.compile(
     r"(?P<who>(?P<name>[-a-z0-9_]*?)(?P<user>[1-9]\d*))"
     r"_question_(?P<question>\d+)_(?P<upload>\d+)_(?P<file>.+)"
@@ -21,15 +24,65 @@ _RESUBMITTED = re.compile(r"-(\d+|[0-9a-f-]{36})(?=(\.[A-Za-z]\w*)+$)")
 # What people put after their own names: a date, or a year or a student's number and then a count.
 _DATE_OR_COUNT = re.compile(r"\w+_20\d\d[01]\d[0-3]\d|(20\d\d|\d{6,})_\d{1,3}")
 
+_Ways = dict[Path, list[re.Match[str]]]  # the readings of each name
 
-def read(paths: list[Path]) -> Reading:
-    """The students among the top level of a download."""
+
+def read(paths: list[Path], users: Collection[str] = ()) -> Reading:
+    """The students among the top level of a download. `users` are the IDs in its gradebook."""
     files = [path for path in paths if path.is_file()]
-    quizzes, groups = grouped(_QUIZ_NAME, files), grouped(_NAME, files)
+    ways = {path: found for path in files if (found := _ways_to_read(path.name))}
+    quizzes = grouped(_QUIZ_NAME, files)
     # The pattern of an assignment would take a quiz's question for a user.
-    if quizzes and len(all_of(groups) - all_of(quizzes)) < len(all_of(quizzes)):
+    if quizzes and len(ways.keys() - all_of(quizzes)) < len(all_of(quizzes)):
         return Reading(list(map(_quiz_entry, quizzes.values())), all_of(quizzes))
-    return Reading(list(map(_entry, groups.values())), all_of(groups), _doubt(groups))
+    groups: Groups = {}
+    unclear = []
+    for path, found in _likeliest(ways, users).items():
+        if len(owners := dict.fromkeys(match["who"] for match in found)) == 1:
+            groups.setdefault(found[0]["who"], {})[path] = found[0]
+        else:
+            mend = "take the _ out of its group's name or its own"
+            fault = f"{path.name} may be from user {listed(list(owners), 'or')}"
+            fault += f" ({mend})" if users else f" (give --gradebook, or {mend})"
+            unclear.append(Entry(path.name, path.name, {path.name: path}, fault=fault))
+    doubt = unclear[0].fault if len(unclear) > len(groups) else _doubt(groups)
+    return Reading([*map(_entry, groups.values()), *unclear], set(ways), doubt)
+
+
+def _ways_to_read(name: str) -> list[re.Match[str]]:
+    """A group's name may end in a number, as team_1 does, and a file's may start with one."""
+    ways = [first] if (first := re.fullmatch(_NAME % 1, name)) else []
+    while ways and ways[-1]["name"]:
+        match = re.fullmatch(_NAME % (len(ways[-1]["name"]) + 1), name)
+        if not (match and _PERSON.fullmatch(match["name"] or "")):
+            break
+        ways.append(match)
+    return ways
+
+
+def _likeliest(ways: _Ways, users: Collection[str]) -> _Ways:
+    """The readings of each name that the other names and the gradebook leave open."""
+
+    def keep(fits: Callable[[re.Match[str]], bool]) -> None:
+        ways.update({path: list(filter(fits, found)) or found for path, found in ways.items()})
+
+    def keep_near_the_clear_ones() -> None:
+        clear = [found[0] for found in ways.values() if len(found) == 1]
+        if numbers := [int(match["upload"]) for match in clear if match["upload"]]:
+            least, most = min(numbers) // _SPREAD, max(numbers) * _SPREAD
+            keep(lambda match: least <= int(match["upload"] or least) <= most)
+
+    keep(lambda match: "0" not in (match["who"][0], (match["upload"] or " ")[0]))
+    keep_near_the_clear_ones()
+    keep(lambda match: match["who"] in users)
+    keep(lambda m: all(int(n) < int(m["upload"] or m["who"]) for n in _numbers_in_name(m)))
+    keep_near_the_clear_ones()
+    return ways
+
+
+def _numbers_in_name(match: re.Match[str]) -> list[str]:
+    """A group's own numbers, which are small beside an attachment's."""
+    return re.findall(r"(?<=_)\d+(?![^_])", match["name"] or "") * match["who"].isdigit()
 
 
 def _oldest_first(group: dict[Path, re.Match[str]]) -> list[tuple[Path, re.Match[str]]]:

@@ -38,8 +38,20 @@ class Reading(NamedTuple):
     is_recognisable: bool = True  # False if any class might have such names
 
 
-def plain_entry(path: Path) -> Entry:
-    """A file or a folder that is named after its student."""
+def plain_entries(paths: list[Path]) -> list[Entry]:
+    """Files and folders that are named after their students. ann.py and ann.ipynb are one's."""
+    entries: dict[str | Path, Entry] = {}
+    for path in paths:
+        new = _plain_entry(path)
+        is_whole = path.is_dir() or path.suffix.lower() == ".zip"
+        entry = entries.setdefault(path if is_whole else new.student, new)
+        entry.files |= new.files
+        if is_code(new.key) and not is_code(entry.key):
+            entry.key = new.key
+    return list(entries.values())
+
+
+def _plain_entry(path: Path) -> Entry:
     if path.is_dir():
         return Entry(path.name, path.name, own_files(path), folder=path.name)
     is_disguised = is_code(path.name) and suffix_of(path) != path.suffix.lower()  # as a.py.txt

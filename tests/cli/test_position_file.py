@@ -261,6 +261,28 @@ def test_a_first_row_that_lacks_its_numbers_is_not_dropped(row, top):
     assert read(text, skip_lines=str(line)) == CLEAN
 
 
+@pytest.mark.parametrize(
+    ("top", "numbers"),
+    [("Q,a,b", (1, 2, 4)), ("Q,R,S", (1, 2, 3)), ("q,a,b", (3, 7, 20)), ("n,a,b", (1, 2, 4))],
+)
+def test_row_numbers_may_have_gaps_and_q_may_be_a_question(top, numbers):
+    text = top + "".join(f"\n{number},5,6" for number in numbers)
+    with pytest.raises(ValueError, match=r"may number the rows.*--columns 2-"):
+        read(text, Nim())
+    assert read(text, Nim(), columns="2-") == [(5, 6)] * 3
+
+
+@pytest.mark.parametrize("remark", ["#TODO!", "#WHY?", "#FIXME! and soon"])
+def test_a_remark_in_capitals_is_a_comment(remark):
+    assert read(f"{remark}\n3 4\n{remark}\n5 6") == [(3, 4), (5, 6)]
+
+
+@pytest.mark.parametrize("row", ["#REF!", "#WERT!", "#ЗНАЧ!", "#VEAD!,3", "#VEAD!;#VEAD!"])
+def test_a_spreadsheets_error_is_no_remark(row):
+    with pytest.raises(ValueError, match="--skip-lines 1"):
+        read(f"{row}\n3,4")
+
+
 @pytest.mark.parametrize("lines", ["0", "9", "a", "1,"])
 def test_lines_that_the_file_lacks_cannot_be_skipped(lines):
     with pytest.raises(ValueError, match="--skip-lines takes numbers of its lines"):

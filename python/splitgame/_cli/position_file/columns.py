@@ -139,6 +139,20 @@ def _numbers_rows(rows: list[Position], column: int) -> bool:
     return in_step and (start <= 1 or len(rows) > 2)
 
 
+def _is_question(heading: str) -> bool:
+    """Whether a heading may stand for "question", even where the next goes on from it."""
+    return heading.casefold().rstrip(".") == "q"
+
+
+def _numbers_some_rows(rows: list[Position], heading: str) -> bool:
+    """Whether the first column rises as row numbers do when some rows have been taken out."""
+    numbers = [row[0] for row in rows]
+    if _is_question(heading):
+        return len(rows) > 1 and numbers == sorted(set(numbers))
+    is_dense = len(rows) > 2 and numbers[0] <= 1 and numbers[-1] <= 2 * len(rows)
+    return is_dense and numbers == sorted(set(numbers))
+
+
 def _doubt(rows: list[Position], names: list[str], with_points: bool) -> str:
     """Why some column may not be a pile, or ""."""
     if with_points and _numbers_rows(rows, 0):
@@ -156,7 +170,9 @@ def _doubt(rows: list[Position], names: list[str], with_points: bool) -> str:
     for column, name in enumerate(names if fits else names[:1]):
         place = f"the column {show(name)}" if column else "the first column"
         is_apart = stems[_stem(name)] == 1 or (not column and _is_another_letter(*names[:2]))
-        if is_apart and _numbers_rows(rows, column):
+        is_apart |= not column and _is_question(name)
+        rises = _numbers_rows(rows, column) or (not column and _numbers_some_rows(rows, name))
+        if is_apart and rises:
             return f"{place} counts up, and may number the rows"
         if stems[_stem(name)] == 1 and fits and max(stems.values()) > 1:
             return f"{place} is headed unlike the piles beside it"

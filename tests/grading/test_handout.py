@@ -9,6 +9,7 @@ from course import ANYWHERE, WRONG, grade, save, save_zip, scores
 
 from splitgame._cli import main
 from splitgame.grading._assignments.handout import is_held_back
+from splitgame.grading._assignments.held_back import without_held_back
 
 TEST = """
 {}
@@ -82,6 +83,46 @@ def test_tests_that_are_held_back_are_cut_from_the_file_that_goes_out(capsys):
     save({"task/test_chips.py": "import pytest\npytestmark = pytest.mark.visibility('hidden')"})
     assert write() == 2
     assert "line 2 holds tests back" in capsys.readouterr().err
+
+
+def cut(text):
+    return without_held_back(Path("task/test_chips.py"), text.encode()).decode()
+
+
+@pytest.mark.parametrize(
+    ("alias", "mark"),
+    [
+        ("points, when = pytest.mark.points, pytest.mark.visibility", "when('hidden')"),
+        ("from pytest import mark as m", "m.visibility('hidden')"),
+        ("when = pytest.mark.visibility\nlate = when('after_due_date')", "late"),
+    ],
+)
+def test_a_mark_holds_back_under_any_name(alias, mark):
+    kept = f"{alias}\ndef test_open(): ...\n"
+    assert cut(f"{kept}@{mark}\ndef test_secret(): ...\n") == kept
+
+
+def test_a_class_keeps_its_other_tests():
+    secret = "    @pytest.mark.visibility('hidden')\n    def test_secret(self): ...\n"
+    kept = "class TestA:\n    def test_open(self): ...\n"
+    assert cut(f"{kept}{secret}class TestB:\n{secret}") == kept
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "@parametrize('n', [2, param(8, marks=mark.visibility('hidden'))])\ndef test_a(n): ...",
+        "def secret(test): return mark.visibility('hidden')(test)\n@secret\ndef test_a(): ...",
+        "@getattr(pytest.mark, 'visibility')('hidden')\ndef test_a(): ...",
+        "from marks import secret\n@secret\ndef test_a(): ...",
+        "@mark.visibility('hidden')\nclass TestA: ...\nclass TestB(TestA): ...",
+        "@mark.visibility('hidden')\nclass T:\n @mark.visibility('visible')\n def test(_): ...",
+    ],
+)
+def test_what_cannot_be_cut_exactly_is_refused(text):
+    save({"task/marks.py": "secret = pytest.mark.visibility('hidden')"})
+    with pytest.raises(ValueError, match=r"but line \d .* to a test file of their own"):
+        cut(text)
 
 
 def test_a_zip_above_the_assignment_is_not_its_handout():

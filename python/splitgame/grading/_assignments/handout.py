@@ -1,13 +1,12 @@
 """The zip that students get. It holds only what is on a list, and says what was handed out."""
 
-import ast
 import io
 import zipfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
-from ..._base.decoding import decoded
+from .held_back import without_held_back
 
 HANDOUT_NAME = "handout.zip"
 _COMMENT = b"Written by splitgame assignment"
@@ -39,7 +38,7 @@ def handout(folder: Path, assignment: str, new: Mapping[str, bytes]) -> bytes:
             member = zipfile.ZipInfo(name)
             member.create_system, member.external_attr = 3, 0o100644 << 16
             is_test = Path(name).match("test_*.py")
-            shown = _without_held_back(folder / name, data) if is_test else data
+            shown = without_held_back(folder / name, data) if is_test else data
             archive.writestr(member, shown, zipfile.ZIP_DEFLATED)
     return content.getvalue()
 
@@ -65,29 +64,3 @@ def _opened(path: Path) -> Iterator[zipfile.ZipFile]:
         raise ValueError(
             f"{path} is damaged ({error}); delete it, and run `splitgame assignment` again"
         ) from None
-
-
-def _without_held_back(path: Path, data: bytes) -> bytes:
-    """A file of tests, without those whose visibility keeps them from students."""
-    if b"visibility" not in data:
-        return data
-    lines = decoded(data).replace("\r\n", "\n").split("\n")
-    try:
-        statements = ast.parse("\n".join(lines)).body
-    except SyntaxError as error:
-        raise ValueError(f"{path}: line {error.lineno}: {error.msg}") from None
-    held = [statement for statement in statements if any(map(_holds_back, ast.walk(statement)))]
-    for statement in reversed(held):
-        if not isinstance(statement, ast.FunctionDef | ast.ClassDef):
-            raise ValueError(
-                f"{path} goes to the students, but line {statement.lineno} holds tests back; "
-                "move those to a test file of their own"
-            )
-        first = min(node.lineno for node in [statement, *statement.decorator_list])
-        del lines[first - 1 : statement.end_lineno]
-    return ("\n".join(lines).rstrip() + "\n").encode() if held else data
-
-
-def _holds_back(node: ast.AST) -> bool:
-    is_marker = isinstance(node, ast.Call) and ast.unparse(node.func).endswith("mark.visibility")
-    return is_marker and not ast.unparse(node).endswith("('visible')")

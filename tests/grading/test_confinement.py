@@ -329,6 +329,8 @@ def test_the_settings_let_more_through(course, monkeypatch):
     settings = "[pytest]\nsplitgame_read = ../words.txt\nsplitgame_environment = WORDS"
     source = "import os\ndef f(): return open(os.environ['WORDS']).read()"
     save({"task/test_it.py": TESTS, "task/pytest.ini": settings, "class/bo/a.py": source})
-    assert "does not exist" in run_without("", "pytest task --submission=class/bo").stderr
+    command = "pytest task --submission=class/bo"
+    assert "does not exist" in run_without("", f"{command} --gradescope=out/r.json").stderr
+    assert "Score: 0 / 10" in run_without("", command).stdout
     save({"words.txt": "mine"})
     assert "Score: 10 / 10" in run_without("", "pytest task --submission=class/bo").stdout

@@ -14,6 +14,7 @@ CONFINEMENT = pytest.StashKey[Confinement]()
 
 def confine(config: pytest.Config, submission: Path | None, results: Path | None) -> None:
     """Leave the run's confinement in the stash. Marks for Gradescope must have one."""
+    is_marking = bool(results) or CONFINEMENT in config.stash
     if CONFINEMENT not in config.stash:
         tests = [config.invocation_params.dir / word.partition("::")[0] for word in config.args]
         hidden = [config.rootpath, *(test.parent if test.is_file() else test for test in tests)]
@@ -29,9 +30,9 @@ def confine(config: pytest.Config, submission: Path | None, results: Path | None
     confinement = config.stash[CONFINEMENT]
     more = [config.rootpath / Path(line).expanduser() for line in config.getini("splitgame_read")]
     for path in more:
-        if not path.exists():
+        if is_marking and not path.exists():  # students get the settings without those files
             raise pytest.UsageError(f"splitgame_read names {path}, which does not exist")
     config.stash[CONFINEMENT] = confinement._replace(
-        readable=(*confinement.readable, *resolved(more)),
+        readable=(*confinement.readable, *resolved(path for path in more if path.exists())),
         variables=tuple(config.getini("splitgame_environment")),
     )

@@ -11,6 +11,7 @@ from splitgame import Nim, SplitGame, grading
 from splitgame.grading._runner import launch
 from splitgame.grading._runner.confinement import Confinement
 from splitgame.grading._runner.feedback import SetupError, share_of
+from splitgame.grading._runner.program import ProgramRunner, program_of
 from splitgame.grading._runner.work import Language
 
 PYTHON = "n, m = map(int, input().split())\nprint('Bob' if n * m % 2 else 'Alice')\n"
@@ -53,6 +54,8 @@ def mark(hand_in, confinement):
         {"a.py": PYTHON},
         {"a.py": PYTHON.replace("input()", "input('Enter the piles:')")},
         {"a.py": "print('Welcome, Bobby!')\n" + PYTHON.replace("print(", "print('Winner:', ")},
+        {"a.py": PYTHON.replace("input()", "input('Alice or Bob')")},
+        {"a.py": PYTHON.replace("'Bob'", "'\\033[1mBob\\033[0m'")},
         {"a.py": PYTHON + "print('Thanks to Alice and Bob')"},
         {"src/a.py": "from .z import go\ngo()", "src/z.py": f"go = lambda: exec({PYTHON!r})"},
         {"a.py": "import sys, time\ntime.sleep(9)\nprint('hm', file=sys.stderr)\n" + PYTHON},
@@ -74,8 +77,26 @@ def mark(hand_in, confinement):
                 "z.c": "int lost(int n, int m) { return n * m % 2; } // for main()",
             },
         ),
+        case(
+            "gcc",
+            {
+                "hw/src/main.c": '#include "../include/r.h"\n#include "two.h"\n'
+                + C.replace("n * m % 2", "lost(n, m)"),
+                "hw/include/r.h": "int lost(int, int);",
+                "hw/include/two.h": "#define TWO 2",
+                "hw/lib/r.c": '#include <stdio.h>\n#include "two.h"\nint lost(int n, int m) {'
+                'fputc(0, tmpfile()); return n * m % TWO + fgetc(fopen("data/k.txt", "r")) - 48; }',
+                "hw/data/k.txt": "0",
+            },
+        ),
+        case(
+            "g++",
+            {"a.cpp": "#include <cstdio>\n" + CPP.replace("m;", "m; fputc(0, std::tmpfile());", 1)},
+            long=True,
+        ),
         case("g++", {"a.cpp": CPP.replace("int n, m;", "int concept, n, m;")}, long=True),
         case("g++", {"a.cpp": "template <class T> concept Any = true;\n" + CPP}, long=True),
+        case("javac", {"a.java": JAVA.replace(" // Zoë\n", "")}, long=True),
         case("javac", {"lee_123_Chips-1.java": JAVA.encode("utf-8-sig")}, long=True),
     ],
 )
@@ -92,7 +113,7 @@ def test_a_right_program_passes(files, mark):
             "The program, given '1 2', gave 'Bob', but the answer is 'Alice'",
         ),
         (
-            {"a.py": PYTHON.replace("input()", "input('Is it Alice or Bob? ')")},
+            {"a.py": "print('Is it Alice or Bob?')\n" + PYTHON},
             "a prompt or other words",
         ),
         ({"a.py": PYTHON.lower()}, "other labels, 'alice' and 'bob'"),
@@ -121,6 +142,32 @@ def test_a_right_program_passes(files, mark):
 )
 def test_a_faulty_program_gets_its_diagnosis(files, words, mark, feedback):
     assert words in feedback(mark, files)
+
+
+@pytest.mark.parametrize(
+    ("labels", "line", "answer"),
+    [
+        ("Alice Bob", "Enter two numbersBob", "Bob"),
+        ("Alice Bob", "Enter N and MAlice wins", "Alice"),
+        ("Alice Bob", "Piles 1 and 2Bob!", "Bob"),
+        ("Alice Bob", "Is it AliceBob", "Bob"),
+        ("Alice Bob", "Alice? PilesBob", None),
+        ("Alice Bob", "Hello Bobby", None),
+        ("first second", "Enter two numbersfirst", "first"),
+        ("1 2", "Piles2", "2"),
+        ("1 2", "Enter 2 numbers1", None),
+        ("1 2", "It is 21", None),
+        ("1 2", "It is -1", None),
+        ("Yes No", "Enter NNo", "No"),
+        ("Yes No", "Nothing to say", None),
+        ("Win NoWin", "Enter pilesNoWin", "NoWin"),
+        ("Win NoWin", "Piles: NoWin", "NoWin"),
+        ("possible impossible", "Enter pilesimpossible", None),
+    ],
+)
+def test_a_label_is_found_after_a_prompt_only_if_it_is_clear(labels, line, answer):
+    runner = ProgramRunner(program_of(["unused"]), labels.split(), count_first=False)
+    assert runner._answer(line) == (answer or line.split()[0])
 
 
 def test_one_run_may_read_all_the_positions(mark, feedback):

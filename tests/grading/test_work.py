@@ -1,6 +1,7 @@
 """The function for a task is found among a student's files, and a guess is reported."""
 
 import json
+import sys
 
 import pytest
 
@@ -124,3 +125,44 @@ def test_helpers_may_import_each_other_and_the_file_itself(hand_in):
 def test_a_missing_module_is_named_when_a_star_import_was_to_bring_the_task(hand_in, feedback):
     message = feedback(check, hand_in({"a.py": "from s01 import *"}))
     assert "No module named 's01'" in message
+
+
+@pytest.mark.parametrize(
+    ("start", "core", "helper"),
+    [
+        ("from .core import is_won", "from . import z\nf = z.f", "z.py"),
+        ("from .core import is_won", "from .util.z import f", "util/z.py"),
+        ("from .core import *", "from . import z\nf = z.f", "z.py"),
+        ("from chips.core import is_won", "from chips.z import f", "z.py"),
+        ("from chips.core import is_won", "import chips.z\nf = chips.z.f", "z.py"),
+    ],
+)
+@pytest.mark.parametrize("main", [{}, {"play.py": "from chips import is_won"}])
+def test_a_package_may_hand_on_its_modules_function(start, core, helper, main, hand_in):
+    core = core.replace("f = chips.z.f", "f = lambda *piles: chips.z.f(*piles)")
+    files = {"__init__.py": start, "core.py": f"{core}\ndef is_won(n, m): return f(n, m)"}
+    files[helper] = HELPER
+    check(work := hand_in({f"chips/{name}": text for name, text in files.items()} | main))
+    assert work.notes == []
+
+
+@pytest.mark.parametrize(
+    ("code", "data", "name"),
+    [("a.py", "k.txt", "k.txt"), ("src/a.py", "src/k.txt", "k.txt"), ("src/a.py", "d/k", "d/k")],
+)
+def test_code_finds_its_own_data(code, data, name, hand_in):
+    work = hand_in({code: f"def f(): return open({name!r}).read()", data: "mine"})
+    assert work.functions.f() == "mine"
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot fork")
+@pytest.mark.parametrize("method", ["spawn", "forkserver"])
+def test_a_pool_works_however_it_is_started(method, submit):
+    source = f"""
+        import multiprocessing
+        def double(n): return 2 * n
+        def f():
+            with multiprocessing.get_context({method!r}).Pool(1) as pool:
+                return pool.map(double, [4])
+    """
+    assert submit(source).f() == [8]

@@ -1,6 +1,7 @@
 """Turns a student's source into a command: Python, C, C++, Java, or as an instructor says."""
 
 import contextlib
+import os
 import re
 import shutil
 import sys
@@ -12,7 +13,7 @@ from ._inside.messages import send
 from .box import Box
 from .command import Command, Run, run_command
 from .feedback import CAUSE, SetupError, failure
-from .files import suffix_of
+from .files import is_named, suffix_of
 from .host import Package
 from .source import read_code
 from .usage import memory_limit
@@ -31,9 +32,25 @@ _JAVA_OPTIONS = ("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfDat
 _COMMENT = re.compile(r"//.*|/\*[\s\S]*?\*/")
 _MAIN = re.compile(r"\bmain\s*\(")
 _PUBLIC_CLASS = re.compile(
-    r"(?m)^[ \t]*public\s+(?:\w+\s+)*?(?:class|record|enum|interface)\s+(\w+)"
+    r"(?m)^[ \t]*(?:(?:import|package)\b[^;\n]*;[ \t]*)*"
+    r"public\s+(?:\w+\s+)*?(?:class|record|enum|interface)\s+(\w+)"
 )
 _SCRATCH_FILE = re.compile(r"\S*/cc\w{6}\.o\b|\S+-[0-9a-f]{6}\.o\b")
+_NO_DATA = (*COMPILED_SUFFIXES, *_HEADERS, ".py", ".ipynb")
+# The C library's own tmpfile() ignores TMPDIR for /tmp, where Landlock lets nothing be written.
+_TMPFILE = """\
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+__attribute__((weak)) FILE *tmpfile(void) {
+    char name[4096];
+    snprintf(name, sizeof name, "%s/tmpfileXXXXXX", getenv("TMPDIR"));
+    int file = mkstemp(name);
+    if (file < 0) return NULL;
+    unlink(name);
+    return fdopen(file, "w+b");
+}
+"""
 
 
 class Language(NamedTuple):
@@ -67,7 +84,7 @@ def build_python(package: Package, box: Box) -> Built:
     return Built(Command(["script", str(box.root / "start")], is_python=True), box, sources={})
 
 
-def build(file: Path, beside: list[Path], box: Box, language: Language | None) -> Built:
+def build(file: Path, among: list[Path], box: Box, language: Language | None) -> Built:
     """Build a file in a box, with others that it may need; or fail with the compiler's words."""
     suffix, folder = suffix_of(file), box.home
     if language is None:
@@ -75,32 +92,55 @@ def build(file: Path, beside: list[Path], box: Box, language: Language | None) -
         compiler = next(filter(shutil.which, tools), None)
         if compiler is None:
             raise SetupError(f"marking {suffix} files needs {tools[0]}, which is not on the PATH")
-    # Compilers take UTF-8 alone, and each has its own rules for the names of files.
-    sources, main = {}, ""
-    for other in sorted({file, *beside}):
-        if other == file or other.suffix.lower() in (suffix, *_HEADERS):
-            try:
-                text = read_code(other).replace("\xa0", " ")
-            except ValueError as error:
-                if other == file:
-                    raise failure([str(error)]) from None
-                continue
-            name = _name_for(other, suffix, text)
-            if other == file or name != main:
-                sources[name], main = text, name if other == file else main
+    is_c = language is None and suffix in _COMPILERS
+    others = [other for other in among if is_c or other.parent == file.parent]
+    sources, main = _sources(file, others)
+    _copy_data(file, among, (code := "\n".join(sources.values())), folder)
     for name, text in sources.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(text.encode(errors="replace"))
-    box.provide_for("\n".join(sources.values()))
-    alike = [name for name in sources if name.endswith(suffix)]
+    box.provide_for(code)
     if language:
-        words = _as_told(language, main, alike, box)
-    elif suffix == ".java":
-        words = _java(main, box)
-    else:
+        words = _as_told(language, main, [name for name in sources if name.endswith(suffix)], box)
+    elif is_c:
         assert compiler
-        parts = [name for name in alike if name != main and not has_main(folder / name)]
-        words = _c(compiler, main, parts, box)
+        words = _c(compiler, main, sources, box)
+    else:
+        words = _java(main, box)
     return Built(Command(words), box, sources=sources)
+
+
+def _sources(file: Path, others: list[Path]) -> tuple[dict[str, str], str]:
+    """The code of a file and of its like, by names that keep their folders; and the file's name."""
+    suffix, sources, main = suffix_of(file), {}, ""
+    files = {file, *(other for other in others if other.suffix.lower() in (suffix, *_HEADERS))}
+    top = os.path.commonpath([other.parent for other in files])
+    # Compilers take UTF-8 alone, and each has its own rules for the names of files.
+    for other in sorted(files):
+        try:
+            text = read_code(other).replace("\xa0", " ")
+        except ValueError as error:
+            if other == file:
+                raise failure([str(error)]) from None
+            continue
+        name = other.relative_to(top).with_name(_name_for(other, suffix, text)).as_posix()
+        name = f"./{name}" if name.startswith(("-", "@")) else name  # or it would be an option
+        if other == file or name != main:
+            sources[name], main = text, name if other == file else main
+    return sources, main
+
+
+def _copy_data(file: Path, among: list[Path], code: str, folder: Path) -> None:
+    """Copy the data that code names, as seen from its own folder and from each that holds that."""
+    data = [f for f in among if suffix_of(f) not in _NO_DATA and is_named(f.name, code)]
+    for start in reversed(file.parents):
+        for other in data:
+            if other.is_relative_to(start) and is_named(other.relative_to(start).as_posix(), code):
+                with contextlib.suppress(OSError):  # the program will miss it
+                    (copy := folder / other.relative_to(start)).parent.mkdir(
+                        parents=True, exist_ok=True
+                    )
+                    shutil.copyfile(other, copy)
 
 
 def _name_for(file: Path, suffix: str, text: str) -> str:
@@ -127,14 +167,25 @@ def _require_built(run: Run) -> None:
         raise failure(["The program does not compile:", *shown, f"{CAUSE}a compile error."])
 
 
-def _c(compiler: str, main: str, others: list[str], box: Box) -> list[str]:
+def _c(compiler: str, main: str, sources: dict[str, str], box: Box) -> list[str]:
+    suffix = Path(main).suffix
     words = box.admit([compiler, "-O2", "-w", "-o", _EXECUTABLE, main])
+    for folder in dict.fromkeys(Path(name).parent for name in sources if not name.endswith(suffix)):
+        words += ["-idirafter", str(folder)]
+    if sys.platform == "linux" and any("tmpfile" in text for text in sources.values()):
+        (box.home / (shim := f"splitgame-tmpfile{suffix}")).write_text(_TMPFILE)
+        words.append(shim)
+    parts = [name for name in sources if name.endswith(suffix) and name != main]
+    parts = [name for name in parts if not has_main(box.home / name)]
+    # Another folder may hold an older copy, so those beside the main file are tried first.
+    beside = tuple(name for name in parts if Path(name).parent == Path(main).parent)
     box.seal()
 
     def attempt(*options: str) -> Run:
-        run = _compile([*words, *options, "-lm"], box)
-        if run.status and others and _is_unlinked(run):
-            return _compile([*words, *options, *others, "-lm"], box)
+        for others in dict.fromkeys([(), beside, tuple(parts)]):
+            run = _compile([*words, *options, *others, "-lm"], box)
+            if not (run.status and _is_unlinked(run)):
+                break
         return run
 
     # The compiler's own standard comes first: it is quicker, and a newer one reserves more names.

@@ -13,6 +13,7 @@ CLUTTER = re.compile(
 )
 _NOT_AN_ANSWER = re.compile(r"test_|conftest\.py$")
 _STARTER = "starter"
+PACKAGE_FILE = "__init__.py"
 _IMPORTS = re.compile(
     r"\bfrom +\.*\w+(?=[\w.]* +import\b)|\bimport +[\w., ]+|import_module\(.\w+|__import__\(.\w+"
 )
@@ -59,9 +60,14 @@ def needed_by(file: Path) -> list[Path]:
                 elif suffix_of(path) in (".py", ".ipynb"):
                     found = [path] * (path.name.removesuffix(".py") in imported)
                 else:
-                    found = [path] * bool(re.search(rf"""['"/]{re.escape(path.name)}['"]""", code))
+                    found = [path] * is_named(path.name, code)
                 needed += [other for other in found if other not in needed]
     return needed
+
+
+def is_named(name: str, code: str) -> bool:
+    """Whether a string in some code ends in the name of a file."""
+    return bool(re.search(rf"""['"/]{re.escape(name)}['"]""", code))
 
 
 def code_among(files: list[Path], suffixes: Collection[str]) -> list[Path]:
@@ -77,6 +83,12 @@ def holders(name: str, sources: list[Source], *, guess: bool) -> list[Source]:
         alike = [source for source in sources if spelling(name) in map(spelling, source.written)]
         found = outermost(alike)
         found = [source for source in found if name in source.written] or found
+    if len(outermost(found)) > 1:  # a package may hand one's function on to another, by a star
+        found += [
+            s
+            for s in sources
+            if s.path.name == PACKAGE_FILE and "*" in s.written and s not in found
+        ]
     found = without_exports(outermost(found))
     found = [source for source in found if is_starter(source.path)] or found
     return list({str(source.shown): source for source in reversed(found)}.values())[::-1]
@@ -85,7 +97,16 @@ def holders(name: str, sources: list[Source], *, guess: bool) -> list[Source]:
 def outermost(sources: list[Source]) -> list[Source]:
     """Those files that none of the others imports."""
     imported = {name for source in sources for name in source.imports - {source.path.stem}}
-    return [source for source in sources if source.path.stem not in imported] or sources
+
+    def is_imported(source: Source) -> bool:
+        is_package = source.path.name == PACKAGE_FILE
+        module = source.path.parent if is_package else source.path.with_suffix("")
+        # A package's own modules name it on their way to one another.
+        others = (s for s in sources if s is not source and not s.path.is_relative_to(module))
+        paths = (tuple(name.lstrip(".").split(".")) for other in others for name in other.dotted)
+        return source.path.stem in imported or any(module.parts[-len(p) :] == p for p in paths)
+
+    return [source for source in sources if not is_imported(source)] or sources
 
 
 def without_exports(sources: list[Source]) -> list[Source]:

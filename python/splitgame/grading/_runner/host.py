@@ -4,6 +4,7 @@ import contextlib
 import copy
 import functools
 import itertools
+import re
 import sys
 import time
 from dataclasses import dataclass, field
@@ -14,6 +15,7 @@ from .box import Box
 from .child import Child
 from .confinement import Confinement
 from .feedback import fault_phrase
+from .files import PACKAGE_FILE
 from .source import Problem, Source, Statement, read_code, read_source
 from .usage import Total, memory_limit
 
@@ -41,6 +43,8 @@ class Package:
     def __post_init__(self) -> None:
         self._path = [f for f in self.main.path.parents if f.is_relative_to(self.root)]
         self._find_helpers(self.main, {self.main.path.stem})
+        if self._would_reenter():
+            self.helpers = {}
 
     def new_box(self) -> Box:
         """A box with a fresh copy of the files."""
@@ -59,6 +63,7 @@ class Package:
             copy=str(box.copy),
             file=copied(self.main.path),
             path=list(map(copied, self._path)),
+            folder=copied(self._folder),
             helpers={name: copied(source.path) for name, source in self.helpers.items()},
             shown={name: text for source in sources for name, text in source.shown.items()},
             parsable={name: text for source in sources for name, text in source.parsable.items()},
@@ -73,6 +78,27 @@ class Package:
             with contextlib.suppress(ValueError):
                 texts += [read_code(file)] if file.suffix == ".py" else []
         return "\n".join(texts)
+
+    @functools.cached_property
+    def _folder(self) -> Path:
+        """Where the student ran it: by the main file, unless it names its data from further out."""
+
+        def data_named(folder: Path) -> int:
+            names = (f.relative_to(folder) for f in self.files if f.is_relative_to(folder))
+            data = (name.as_posix() for name in names if name.suffix != ".py")
+            return sum(bool(re.search(rf"""['"](\./)?{re.escape(n)}['"]""", code)) for n in data)
+
+        code = self._all_code
+        return max(self._path, key=data_named)
+
+    def _would_reenter(self) -> bool:
+        """Whether a helper may set off an __init__.py, which would find helpers still empty."""
+        known = _INSTALLED | self.helpers.keys()
+        names = (name for helper in self.helpers.values() for name in helper.dotted)
+        if all(name.removeprefix(".").partition(".")[0] in known for name in names):
+            return False
+        starts = (read_source(file) for file in self.files if file.name == PACKAGE_FILE)
+        return any(start.dotted for start in starts)
 
     def _find_helpers(self, source: Source, importing: set[str]) -> None:
         for name in sorted(source.imports - _INSTALLED - importing):

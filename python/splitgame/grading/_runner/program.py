@@ -16,6 +16,9 @@ from .usage import Total
 _START_SECONDS = 1.0  # free in each run, since some languages start slowly
 _ERROR_LINE = re.compile(r"(?i)error|exception|assert|terminate|panic")
 _FRAME = re.compile(r"\((\w+\.java):(\d+)\)")
+_TERMINAL_CODE = re.compile(r"\x1b(\[[0-?]*[ -/]*[@-~]|[ -/]*[0-~])")
+# Where a prompt with no space after it can be seen to end: numbersBob, MBob, numbers1, 2first.
+_SEAM = r"(?:(?<=[a-z])(?=[A-Z])|(?<=[\w-])(?=[A-Z][a-z])|(?<=[^\W\d_])(?=\d)|(?<=\d)(?=[^\W\d_]))"
 _LARGEST_STATUS = 255  # Windows gives a crash a larger one
 # Named as the signal that the same mistake gives elsewhere, so that the feedback is the same.
 _WINDOWS_CRASHES = {
@@ -82,7 +85,8 @@ class ProgramRunner:
         fault = _fault(run, built)
         if not fault and self._total.is_spent(batch.timeout):
             return [Outcome(fault="total")]
-        printed = [line.strip() for line in run.output.splitlines() if line.strip()]
+        output = _TERMINAL_CODE.sub(" ", run.output)
+        printed = [line.strip() for line in output.splitlines() if line.strip()]
         if not self._count_first:
             printed = [" ".join(printed)]
         elif len(said := [x for x in printed if self._answer(x) in self._labels]) == len(calls):
@@ -98,8 +102,16 @@ class ProgramRunner:
         first = "".join(line.split(maxsplit=1)[:1])
         if first in self._labels:
             return first
-        found = [x for x in self._labels if re.search(rf"(?<![\w-]){re.escape(x)}(?!\w)", line)]
-        return found[0] if len(found) == 1 else first
+        # The longer label comes first, so that one is never found within the other.
+        either = "|".join(map(re.escape, sorted(self._labels, key=len, reverse=True)))
+        is_nested = any(a != b and a in b for a in self._labels for b in self._labels)
+        ways = [rf"(?<![\w-])({either})(?!\w)|{_SEAM}({either})\W*$"]
+        if not is_nested:
+            ways += [rf"{_SEAM}({either})(?!\w)", rf"\s\w*?(?!\d)({either})$"]
+        for way in ways:
+            if found := {match[match.lastindex or 0] for match in re.finditer(way, line)}:
+                return found.pop() if len(found) == 1 else first
+        return first
 
 
 def _line(call: Call) -> str:

@@ -67,6 +67,7 @@ class Source:
     problems: list[Problem] = field(default_factory=list)
     written: set[str] = field(default_factory=set)  # its names and methods, but for empty stubs
     imports: set[str] = field(default_factory=set)
+    dotted: set[str] = field(default_factory=set)  # `from a.b import c` gives a.b and a.b.c
 
     @functools.cached_property
     def gist(self) -> set[str]:
@@ -201,6 +202,15 @@ def _defined(node: ast.AST) -> Iterator[str]:
             yield from _defined(child)
 
 
+def _dotted_names(tree: ast.Module) -> Iterator[str]:
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            yield (module := "." * node.level + (node.module or ""))
+            yield from (f"{module}.{alias.name}" for alias in node.names if node.module)
+
+
 def _syntax_problem(error: Any, file: str, source: str, names: frozenset[str]) -> Problem:
     line = "".join(source.split("\n")[error.lineno - 1 :][:1]).strip()[:80] if error.lineno else ""
     return Problem(
@@ -230,6 +240,7 @@ def _add(source: Source, file: str, text: str) -> None:
             parsable.append("\n" * block.text.count("\n"))
             continue
         parsable.append(block.text)
+        source.dotted.update(_dotted_names(block.tree))
         for node in block.tree.body:
             place, names = place_name(file, node.lineno), frozenset()
             try:

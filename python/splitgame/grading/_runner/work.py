@@ -148,8 +148,7 @@ class Work:
         if suffix in self._languages or (suffix in building.COMPILED_SUFFIXES and file.exists()):
             self._cleanup.callback((box := Box(self._confinement, {})).close)
             among = self._files if self._is_folder else list(file.parent.iterdir())
-            beside = [other for other in among if other.parent == file.parent]
-            return building.build(file, beside, box, self._languages.get(suffix))
+            return building.build(file, among, box, self._languages.get(suffix))
         package = self._package(self._read(file))
         self._cleanup.callback((box := package.new_box()).close)
         return building.build_python(package, box)
@@ -158,6 +157,7 @@ class Work:
         """The files at which the program may start."""
         python = [self._read(file) for file in code if files.suffix_of(file) in _PYTHON]
         begun = [source for source in files.outermost(python) if source.is_begun]
+        begun = [source for source in begun if source.path.name != files.PACKAGE_FILE]
         starts = [source.path for source in files.without_exports(begun)]
         for file in code:
             suffix = files.suffix_of(file)

@@ -9,6 +9,8 @@ import sys
 import time
 from collections.abc import Callable
 from functools import partial
+from importlib.machinery import ModuleSpec
+from importlib.util import spec_from_file_location
 from pathlib import Path
 from types import ModuleType
 from typing import IO, Any
@@ -22,6 +24,8 @@ from .messages import Batch, Call, Outcome, Reply, Request, Start, receive, send
 from .names import find, needs_instance
 
 _REPLY_SECONDS = 0.05  # how long outcomes may wait to be sent together
+# A fresh Python cannot import a notebook, or a file that was loaded in parts. So these fork too.
+_FRESH_STARTS = ("multiprocessing.popen_spawn_posix", "multiprocessing.popen_forkserver")
 
 
 def settle(start: Start, module: str, on_import: Callable[[str], None]) -> ModuleType:
@@ -32,8 +36,11 @@ def settle(start: Start, module: str, on_import: Callable[[str], None]) -> Modul
 
     class Lookout:
         @staticmethod
-        def find_spec(name: str, path: object, target: object = None) -> None:
+        def find_spec(name: str, path: Any, target: object = None) -> ModuleSpec | None:
             on_import(name)
+            if name in _FRESH_STARTS and hasattr(os, "fork"):
+                return spec_from_file_location(name, Path(path[0], "popen_fork.py"))
+            return None
 
     if sys.platform == "linux":  # Windows has its job object, and on macOS the parent watches
         import resource
@@ -44,6 +51,7 @@ def settle(start: Start, module: str, on_import: Callable[[str], None]) -> Modul
         linecache.cache[name] = (len(text), None, text.split("\n"), name)
     probes.parsable.update(start.parsable)
     sys.meta_path.insert(0, Lookout)
+    os.chdir(start.folder)
     # Last, so that a random.py among the files hides nothing.
     sys.path += [*start.path, str(Path(start.copy).parent)]
     sys.argv, sys.dont_write_bytecode = [start.file], True

@@ -150,6 +150,7 @@ class Start(NamedTuple):
     copy: str  # the folder of the student's files
     file: str
     path: list[str]  # where the student's other modules are
+    folder: str  # where it starts, to find its data
     helpers: dict[str, str]  # the file of each module that is loaded a statement at a time
     shown: dict[str, str]  # the code as it was written, by the name that tracebacks give
     parsable: dict[str, str]  # the same lines, without what does not parse

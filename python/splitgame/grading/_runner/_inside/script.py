@@ -1,5 +1,6 @@
 """A child process that runs a student's Python file as a program."""
 
+import builtins
 import os
 import sys
 import time
@@ -35,6 +36,8 @@ def main(start_file: str, seed: str) -> None:
     module = settle(start, "__main__", _note_import)
     fix_entropy(seed)
     vars(time)["sleep"] = lambda seconds: None
+    read_line = input  # no newline is echoed, so a prompt would run into the answer
+    vars(builtins)["input"] = lambda prompt="", /: read_line()
     try:
         for name, text in start.parsable.items():  # the helpers come first
             owner = name[1:].removesuffix(".py>")

@@ -90,7 +90,7 @@ def test_many_slow_calls_are_stopped(submit, feedback, monkeypatch):
 
 
 def test_many_calls_that_only_wait_are_stopped(submit, feedback, monkeypatch):
-    monkeypatch.setattr(usage, "PATIENCE", 0.001)
+    monkeypatch.setattr(usage, "TIMEOUTS_TO_WAIT", 0.001)
     source = "import threading\ndef f(n, m): return threading.Event().wait(0.3) or n * m % 2 == 0"
     assert "together taken too long" in feedback(check, submit(source).f)
 

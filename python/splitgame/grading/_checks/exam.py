@@ -35,7 +35,7 @@ class Answer(NamedTuple):
     value: Any
 
 
-class Sheet(NamedTuple):
+class AnswerSheet(NamedTuple):
     """A function's answers to a check."""
 
     asked: int
@@ -140,7 +140,7 @@ class Exam:
         """The error for a call that gave no answer. `advice` replaces the usual advice."""
         return self.failure(self._fault_lines(call, outcome, advice))
 
-    def require_no_fault(self, sheet: Sheet, share: float | None = None) -> None:
+    def require_no_fault(self, sheet: AnswerSheet, share: float | None = None) -> None:
         """Fail if a call gave no answer."""
         if sheet.fault:
             raise self.failure(sheet.fault, sheet.share() if share is None else share)
@@ -152,7 +152,7 @@ class Exam:
         *,
         repeat: bool = True,
         call_at: Callable[[Position], Call] | None = None,
-    ) -> Sheet:
+    ) -> AnswerSheet:
         """Ask in ascending positions up to the first fault, or past it for partial credit.
 
         The largest is also asked early, because going upwards fills a cache and so hides a
@@ -188,7 +188,9 @@ class Exam:
             is_cold = too_deep and worst[position] is early[-1]
             fault = self._fault_lines(calls[position], worst[position], _COLD_RECURSION * is_cold)
         is_unsteady = any(worst[p] is not first[p] for p, _ in wrong[:1])
-        return Sheet(len(positions), answers, wrong=wrong, fault=fault, is_unsteady=is_unsteady)
+        return AnswerSheet(
+            len(positions), answers, wrong=wrong, fault=fault, is_unsteady=is_unsteady
+        )
 
     def _repeats(
         self, first: dict[Position, Outcome], calls: dict[Position, Call]

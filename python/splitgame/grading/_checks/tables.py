@@ -16,7 +16,7 @@ from .._runner._inside.values import DEFAULT, Opaque, kind_of
 from .._runner.feedback import CAUSE, check
 from . import causes as _causes
 from .allowed import Allowed, splits_in_words, under
-from .exam import Answer, Exam, Function, Sheet, runner_for
+from .exam import Answer, AnswerSheet, Exam, Function, runner_for
 from .labels import Labels, cause, verdict
 from .order import wrong_orders
 from .positions import KEPT_ANSWERS, STANDARD, UpTo, ascending, positions_of, window_of, wins_in
@@ -133,7 +133,9 @@ def _row(game: Game, start: Position, first: int, last: int) -> list[bool]:
     return [*map(wins_in(game), ((*start, pile) for pile in range(first, last + 1)))]
 
 
-def _share(game: Game, meaning: Labels, offset: int, shapes: list[Position], sheet: Sheet) -> float:
+def _share(
+    game: Game, meaning: Labels, offset: int, shapes: list[Position], sheet: AnswerSheet
+) -> float:
     """The share of the positions that are right in every table that should hold them."""
     tables = dict(sheet.answers)
     asked = {cell.position for shape in shapes for cell in _cells(game, shape, None, offset)}
@@ -160,7 +162,7 @@ def _entry(table: Any, position: Position, offset: int) -> Any:
     return table
 
 
-def _table_cause(game: Game, meaning: Labels, sheet: Sheet, offset: int, reveal: bool) -> str:
+def _table_cause(game: Game, meaning: Labels, sheet: AnswerSheet, offset: int, reveal: bool) -> str:
     def right(shape: Position, table: Any, offset_used: int) -> bool:
         return _is_right(game, meaning, offset_used, shape, table)
 
@@ -190,7 +192,7 @@ def _table_cause(game: Game, meaning: Labels, sheet: Sheet, offset: int, reveal:
     return cause(game, meaning, cells, wrong_orders(game, said, reveal=reveal))
 
 
-def _right_up_to(game: Game, meaning: Labels, sheet: Sheet, offset: int) -> int:
+def _right_up_to(game: Game, meaning: Labels, sheet: AnswerSheet, offset: int) -> int:
     """The size, if it is large, up to which all the tables are right and past which none is."""
     limit = sys.maxsize
     for answer in sheet.wrong:

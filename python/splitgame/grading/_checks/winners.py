@@ -9,7 +9,7 @@ from ..._base.text import show
 from ..._game import Game, shape_of
 from .._runner.feedback import CAUSE, check
 from .._runner.program import Program, ProgramRunner, program_of
-from .exam import Answer, Exam, Function, Sheet, runner_for
+from .exam import Answer, AnswerSheet, Exam, Function, runner_for
 from .labels import Labels, cause, verdict
 from .positions import STANDARD, UpTo, positions_of, wins_in
 
@@ -114,12 +114,16 @@ def _checked_program(program: object) -> Program:
     return program_of(list(map(os.fspath, words)))
 
 
-def _ask(exam: Exam, game: Game, meaning: Labels, asked: list[Position], *, repeat: bool) -> Sheet:
+def _ask(
+    exam: Exam, game: Game, meaning: Labels, asked: list[Position], *, repeat: bool
+) -> AnswerSheet:
     wins = wins_in(game)
     return exam.ask_all(asked, lambda p, value: meaning.read(value) == wins(p), repeat=repeat)
 
 
-def _conclude(exam: Exam, game: Game, meaning: Labels, sheet: Sheet, known_cause: str) -> None:
+def _conclude(
+    exam: Exam, game: Game, meaning: Labels, sheet: AnswerSheet, known_cause: str
+) -> None:
     for answer in sheet.wrong[:1]:
         opening = exam.gave(exam.call_at(answer.position), answer.value)
         lines = verdict(exam, game, meaning, opening, answer)

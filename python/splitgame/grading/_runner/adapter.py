@@ -13,7 +13,7 @@ from ..._base.text import show
 from ._inside.caches import refill
 from ._inside.calls import run_batch
 from ._inside.guard import current_guard
-from ._inside.messages import Batch, Call, Outcome, Relayed, Steps
+from ._inside.messages import Batch, Call, Outcome, Relayed, StepCount
 from .feedback import SetupError
 from .submission import ChildRunner, current_relay
 
@@ -27,7 +27,7 @@ class Adapter:
 
     def run(self, batch: Batch) -> list[Outcome]:
         """The outcome of each call, up to the one at which the batch ends."""
-        run = _Run(self._function, batch, self.runners)
+        run = _AdaptedBatch(self._function, batch, self.runners)
         own = batch._replace(allow_solver=True, step_budget=0, stand_ins=())
         token = current_relay.set(run.relay)
         try:
@@ -39,7 +39,7 @@ class Adapter:
         return run.outcomes
 
 
-class _Run:
+class _AdaptedBatch:
     """One batch. It merges each call of the adapter with the calls that that made."""
 
     def __init__(
@@ -102,8 +102,10 @@ class _Run:
         return self.outcomes[-1]
 
 
-def _sum_of(counts: list[Steps]) -> Steps | None:
+def _sum_of(counts: list[StepCount]) -> StepCount | None:
     repeated = collections.Counter[int]()
     for steps in counts:
         repeated.update(steps.repeated)
-    return Steps(total=sum(each.total for each in counts), repeated=repeated) if counts else None
+    return (
+        StepCount(total=sum(each.total for each in counts), repeated=repeated) if counts else None
+    )

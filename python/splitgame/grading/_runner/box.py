@@ -23,7 +23,7 @@ _DRAWS = re.compile(r"(?:import|from) +(?:matplotlib|pylab|seaborn)")
 _LOCKS = re.compile(r"multiprocess|concurrent|joblib|sem_open|shm_open")
 
 
-class Box:
+class Sandbox:
     """A new folder with a copy of a student's files, and an empty home.
 
     Fill it, then `seal` it. From then on the student's code may have changed it, so nothing that

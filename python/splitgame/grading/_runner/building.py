@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ._inside.messages import send
-from .box import Box
+from .box import Sandbox
 from .command import Command, Run, run_command
 from .feedback import CAUSE, SetupError, failure
 from .files import is_named, suffix_of
@@ -64,7 +64,7 @@ class Built(NamedTuple):
     """A program that is ready to run."""
 
     command: Command
-    box: Box | None  # to run it in; an instructor's own command has none
+    box: Sandbox | None  # to run it in; an instructor's own command has none
     sources: dict[str, str]  # the code of each file, by the name that errors give
 
 
@@ -75,7 +75,7 @@ def has_main(file: Path) -> bool:
     return False
 
 
-def build_python(package: Package, box: Box) -> Built:
+def build_python(package: Package, box: Sandbox) -> Built:
     """A Python file or notebook, which must parse whole."""
     for problem in package.main.problems:
         raise failure([problem.text.replace("Left out: the", "The", 1)])
@@ -84,7 +84,7 @@ def build_python(package: Package, box: Box) -> Built:
     return Built(Command(["script", str(box.root / "start")], is_python=True), box, sources={})
 
 
-def build(file: Path, among: list[Path], box: Box, language: Language | None) -> Built:
+def build(file: Path, among: list[Path], box: Sandbox, language: Language | None) -> Built:
     """Build a file in a box, with others that it may need; or fail with the compiler's words."""
     suffix, folder = suffix_of(file), box.home
     if language is None:
@@ -152,7 +152,7 @@ def _name_for(file: Path, suffix: str, text: str) -> str:
     return (re.sub(r"^\W|[^\w.-]", "_", stem, flags=re.ASCII) or "main") + suffix
 
 
-def _compile(words: list[str], box: Box) -> Run:
+def _compile(words: list[str], box: Sandbox) -> Run:
     return run_command(Command(words), box, "", _BUILD_SECONDS)
 
 
@@ -167,7 +167,7 @@ def _require_built(run: Run) -> None:
         raise failure(["The program does not compile:", *shown, f"{CAUSE}a compile error."])
 
 
-def _c(compiler: str, main: str, sources: dict[str, str], box: Box) -> list[str]:
+def _c(compiler: str, main: str, sources: dict[str, str], box: Sandbox) -> list[str]:
     suffix = Path(main).suffix
     words = box.admit([compiler, "-O2", "-w", "-o", _EXECUTABLE, main])
     for folder in dict.fromkeys(Path(name).parent for name in sources if not name.endswith(suffix)):
@@ -202,7 +202,7 @@ def _is_unlinked(run: Run) -> bool:
     return bool(re.search(r"(?i)undefined (reference|symbol)", run.errors))
 
 
-def _java(main: str, box: Box) -> list[str]:
+def _java(main: str, box: Sandbox) -> list[str]:
     (classes := box.home / "classes").mkdir()
     box.admit(["javac", "java"])
     box.seal()
@@ -226,7 +226,7 @@ def _java(main: str, box: Box) -> list[str]:
     return ["java", *_JAVA_OPTIONS, heap, *places, "-cp", str(classes), start]
 
 
-def _as_told(language: Language, main: str, files: list[str], box: Box) -> list[str]:
+def _as_told(language: Language, main: str, files: list[str], box: Sandbox) -> list[str]:
     build, run = box.admit(language.build), box.admit(language.run)
     box.seal()
     values = {

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 from . import launch
 from ._inside.messages import Outcome, Reply, Request, Start, receive, send
-from .box import Box
+from .box import Sandbox
 from .feedback import SetupError
 from .usage import LOOK_SECONDS, Watch
 
@@ -20,7 +20,7 @@ _START_SECONDS = 60.0
 class Child:
     """A new process that is ready to run a submission's statements. Its box ends with it."""
 
-    def __init__(self, start: Start, box: Box) -> None:
+    def __init__(self, start: Start, box: Sandbox) -> None:
         self.is_alive, self.box = True, box
         (its_input, requests), (replies, its_output) = os.pipe(), os.pipe()
         self._requests, self._replies = os.fdopen(requests, "wb"), os.fdopen(replies, "rb")

@@ -10,7 +10,7 @@ from typing import IO, NamedTuple
 from . import launch, toolchain
 from ._inside.launcher import CANNOT_RUN
 from ._inside.messages import Fault
-from .box import Box
+from .box import Sandbox
 from .feedback import SetupError
 from .usage import LOOK_SECONDS, Watch
 
@@ -35,7 +35,7 @@ class Run(NamedTuple):
     seconds: float
 
 
-def run_command(command: Command, box: Box | None, text: str, timeout: float) -> Run:
+def run_command(command: Command, box: Sandbox | None, text: str, timeout: float) -> Run:
     """Run a command in a box; or with none, here and with this process's rights.
 
     Files take its output, so nothing that it starts can block.

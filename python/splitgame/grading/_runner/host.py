@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ._inside.messages import Batch, Call, Outcome, Request, Start
-from .box import Box
+from .box import Sandbox
 from .child import Child
 from .confinement import Confinement
 from .feedback import fault_phrase
@@ -46,11 +46,11 @@ class Package:
         if self._would_reenter():
             self.helpers = {}
 
-    def new_box(self) -> Box:
+    def new_box(self) -> Sandbox:
         """A box with a fresh copy of the files."""
-        return Box(self.confinement, {file.relative_to(self.root): file for file in self.files})
+        return Sandbox(self.confinement, {file.relative_to(self.root): file for file in self.files})
 
-    def ready(self, box: Box) -> Start:
+    def ready(self, box: Sandbox) -> Start:
         """Seal a box, and say what a child in it needs to know."""
 
         def copied(path: Path) -> str:

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from typing import Any, Protocol, TypeVar
 
 from ..._base.quota import memory_within_quota
-from ._inside.allowance import LEAST_SHARE, PATIENCE, Allowance
+from ._inside.allowance import LEAST_SHARE, TIMEOUTS_TO_WAIT, Allowance
 from ._inside.messages import Fault
 from .feedback import SetupError
 
@@ -38,7 +38,7 @@ class Total:
     def is_spent(self, timeout: float) -> bool:
         """Whether the calls must stop."""
         limit = TOTAL_TIMEOUTS * max(timeout, DEFAULT_TIMEOUT)
-        return self._seconds > limit or self._waited > PATIENCE * limit
+        return self._seconds > limit or self._waited > TIMEOUTS_TO_WAIT * limit
 
 
 def memory_limit() -> int:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ..._base.text import listed
 from . import building, files
-from .box import Box
+from .box import Sandbox
 from .building import Built, Language
 from .confinement import Confinement
 from .feedback import failure, feedback_line
@@ -146,7 +146,7 @@ class Work:
         file = self._chosen(self._starts(self._code((*SUFFIXES, *self._languages))))
         suffix = files.suffix_of(file)
         if suffix in self._languages or (suffix in building.COMPILED_SUFFIXES and file.exists()):
-            self._cleanup.callback((box := Box(self._confinement, {})).close)
+            self._cleanup.callback((box := Sandbox(self._confinement, {})).close)
             among = self._files if self._is_folder else list(file.parent.iterdir())
             return building.build(file, among, box, self._languages.get(suffix))
         package = self._package(self._read(file))

@@ -100,7 +100,7 @@ class Batch(NamedTuple):
         return bool(outcome.fault) and not (self.keep_going and outcome.fault in _CHEAP_FAULTS)
 
 
-class Steps(NamedTuple):
+class StepCount(NamedTuple):
     """The work of a call."""
 
     total: int
@@ -128,7 +128,7 @@ class Outcome(NamedTuple):
     by_chance: bool = False  # whether another call might give another answer
     typed: int = 0  # how many typed lines it read
     turns: tuple[Turn, ...] = ()
-    steps: Steps | None = None
+    steps: StepCount | None = None
     changed: tuple[Any, ...] = ()  # the arguments afterwards, if it changed them
     relayed: Relayed | None = None
 
@@ -176,7 +176,7 @@ class Reply(NamedTuple):
     guessed: str = ""  # the name of what was called, if not the one asked for
 
 
-_RECORDS = (Batch, Call, Opaque, Outcome, Reply, Request, Splits, Start, Steps, Strategy, Turn)
+_RECORDS = (Batch, Call, Opaque, Outcome, Reply, Request, Splits, Start, StepCount, Strategy, Turn)
 _CLASSES = {kind.__name__: kind for kind in _RECORDS}
 
 

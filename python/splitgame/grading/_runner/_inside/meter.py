@@ -14,7 +14,7 @@ from typing import Any
 
 from .costs import Costs
 from .guard import Guard, Tracer
-from .messages import Steps
+from .messages import StepCount
 from .origin import is_students
 from .probes import has_probes, with_probes
 from .reach import Reach
@@ -63,10 +63,10 @@ class Meter(Costs):
             self._guard.trace()
         self.callee(function)
 
-    def reading(self) -> Steps:
+    def reading(self) -> StepCount:
         """The steps of the call so far."""
         total = self._budget - operator.length_hint(self._left) + self.items
-        return Steps(total=total, repeated=dict(self.repeats))
+        return StepCount(total=total, repeated=dict(self.repeats))
 
     def callee(self, function: Any) -> Any:
         """What to call in place of a function. Code without probes turns the tracer on."""

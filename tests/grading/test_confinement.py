@@ -100,13 +100,14 @@ def test_a_live_classmates_folder_is_out_of_reach(attempt, submit):
     assert theirs(f"open('{file}')") == "done"
 
 
-def test_its_folder_is_its_home_and_temp_and_goes_with_it(submit):
+def test_its_folder_and_its_home_and_temp_go_with_it(submit):
     attempt = submit(TRIES).attempt
-    places = "os.getcwd(), tempfile.gettempdir(), str(pathlib.Path.home()), os.environ['PWD']"
-    (home,) = attempt(f"found = list({{{places}}})")
+    (folder,) = attempt("found = list({os.getcwd(), os.environ['PWD']})")
+    (home,) = attempt("found = list({tempfile.gettempdir(), str(pathlib.Path.home())})")
     assert attempt("open('a', 'w'); os.mkdir('b'); shutil.copy2('a', 'b')") == "done"
     attempt.runner.host().close()
     assert not Path(home).exists()
+    assert not Path(folder).exists()
 
 
 def test_it_sees_none_of_the_instructors_environment(confinement, submit, monkeypatch):

@@ -52,6 +52,7 @@ def settle(start: Start, module: str, on_import: Callable[[str], None]) -> Modul
     probes.parsable.update(start.parsable)
     sys.meta_path.insert(0, Lookout)
     os.chdir(start.folder)
+    os.environ["PWD"] = start.folder
     # Last, so that a random.py among the files hides nothing.
     sys.path += [*start.path, str(Path(start.copy).parent)]
     sys.argv, sys.dont_write_bytecode = [start.file], True

@@ -38,9 +38,7 @@ def form_of_takes(
     def remains(heap: int) -> Iterator[int]:
         for first, last, step, leaves_none, leaves_one in runs:
             for take in range(first, (heap if last is None else min(last, heap)) + 1, step):
-                if take < heap and leaves_one:
+                if (leaves_none or take < heap) and (leaves_one or take == heap):
                     yield heap - take
-                if take == heap and leaves_none:
-                    yield 0
 
     return read_heap_moves(remains)

@@ -63,6 +63,7 @@ def of_results():
     yield from members("check_rule()", splitgame.check_rule(1, wins=max))
     yield from members("guess_rule()", splitgame.guess_rule(8))
     yield from members("prove()", splitgame.prove(wins=lambda n, m: n > m))
+    yield from members("proof()", splitgame.find_rule().proof())
     yield from members("board()", splitgame.board(splitgame.Nim(), 1))
     yield from members("explore()", splitgame.explore(splitgame.Nim(), 1))
     yield from members("survey()", rows)

@@ -119,5 +119,9 @@ RULE_UNASKED, PROOF, LEGALITY = 3 * SECOND, 30 * SECOND, 10 * SECOND
 RULE_STEPS_A_SIZE = 2**17
 # A first look at a guess, since a wrong one is often far dearer to refute than the right to prove.
 GLANCE = 3 * SECOND // 10
+# Writing a proof out; and of that, the search for a strategy in the plainest cases.
+WRITTEN_PROOF, PLAIN_STRATEGY = 30 * SECOND, 15 * SECOND
+# Counting a rule's positions in a window.
+COUNT = 10 * SECOND
 # Finding the formula of a proved rule; and one that fits a table.
 FORMULA, FIT = 3 * SECOND, 5 * SECOND

@@ -3,10 +3,17 @@
 import argparse
 import json
 import sys
+from collections.abc import Callable
 
+from .._results.written_proof import WrittenProof
 from .options import add_game_options, chosen_game, number
 
 _NONE_FOUND = 1
+_PROOFS: dict[str, Callable[[WrittenProof], str]] = {
+    "text": str,
+    "latex": WrittenProof.to_latex,
+    "lean": WrittenProof.to_lean,
+}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -21,7 +28,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="N",
         help="the largest size to look at, which scales the search (default: %(default)s)",
     )
-    parser.add_argument("--json", action="store_true", help="print a line of JSON")
+    output = parser.add_mutually_exclusive_group()
+    output.add_argument("--json", action="store_true", help="print a line of JSON")
+    output.add_argument(
+        "--proof", nargs="?", const="text", choices=_PROOFS, help="print the proof, written out"
+    )
     add_game_options(parser)
 
 
@@ -34,7 +45,7 @@ def run(options: argparse.Namespace) -> int:
         words = rule and str(rule).splitlines()[0]
         print(json.dumps({"game": repr(game), "proved": bool(rule), "rule": words} | facts))
     elif rule:
-        print(rule)
+        print(_PROOFS[options.proof](rule.proof()) if options.proof else rule)
     else:
         print(f"splitgame: no rule was proved for {game!r}; try a larger --limit", file=sys.stderr)
     return 0 if rule else _NONE_FOUND

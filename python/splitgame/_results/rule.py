@@ -1,8 +1,11 @@
 """A rule about who wins: one that is proved, or one that only fits a table."""
 
 import math
+import os
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from .._base.arguments import Piles, Position
@@ -11,12 +14,16 @@ from .._base.text import counted, show
 from .._functions.form import Form, UnreadableError
 from .._model.about import About, about
 from .._model.periods import Periodicity
+from .._proofs.automata import MOST_TRACKS
 from .._proofs.discovery import meaning_of
 from .._proofs.patterns import Pattern
 from .._proofs.phrases import Phrase, as_lambda
 from .._proofs.written.plain import form_from_plain, form_to_plain
+from .counting import count_lost
 from .prose import Prose
 from .rule_kinds import ByAutomaton, BySizes, Losing, from_plain, stated
+from .rule_writing import save_for_walnut, write_proof
+from .written_proof import WrittenProof
 
 _LONGEST_SHOWN = 400  # characters of a formula
 
@@ -96,6 +103,40 @@ class Rule(Prose):
         """Whether the player to move wins, by the rule alone."""
         return _checked(self._about, self._losing.piles, piles) not in self._losing
 
+    @gives_answers
+    def count(self, *sizes: int | range) -> int:
+        """How many P-positions a window has, at any size. `sizes` are as for `win_table`.
+
+        >>> splitgame.find_rule().count(10**9)
+        250000000000000000
+        """
+        shape = replace(self._about.shape, piles=self._losing.piles)
+        return count_lost(self._losing, shape.axes(sizes))
+
+    @gives_answers
+    def proof(self) -> WrittenProof:
+        """The proof, written out. It prints, shows in a notebook, and has `to_latex` and `to_lean`.
+
+        Where no short strategy is found, it says what was decided instead.
+        """
+        return write_proof(self._about, self._losing, self._form("proof"), self._argument)
+
+    @gives_answers
+    def to_walnut(self, folder: str | os.PathLike[str]) -> Path:
+        """Write the rule's automaton, and commands that check it, into Walnut's home folder.
+
+        It returns the path of the commands.
+        """
+        return save_for_walnut(self._about, self._losing, self._form("to_walnut"), Path(folder))
+
+    def _form(self, method: str) -> Form | None:
+        if not self._moves:
+            raise ValueError(
+                f"{method} needs the game's moves, which a rule pickled by splitgame 1.1 or "
+                f"earlier does not keep; call find_rule on {self._about.written} again"
+            )
+        return self._moves()
+
     def __getstate__(self) -> dict[str, Any]:
         form = self._moves and self._moves()
         moves = {"form": form and form_to_plain(form)} if self._moves else {}
@@ -134,10 +175,11 @@ def proved_rule(game: About, losing: Losing, argument: str) -> Rule:
 
 def with_moves(rule: Rule, form: Callable[[], Form]) -> Rule:
     """The rule, which can now write out its proof. `form` must always give the same."""
+    is_small = rule._losing.piles <= MOST_TRACKS  # or else no automaton could use its form
 
     def moves() -> Form | None:
         try:
-            return form()
+            return form() if is_small else None
         except UnreadableError:  # such as heaps that break up, whose proof is by a period
             return None
 

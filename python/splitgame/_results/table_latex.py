@@ -27,7 +27,8 @@ _SPECIAL = str.maketrans(
 )
 
 
-def _escaped(text: str) -> str:
+def escaped(text: str) -> str:
+    """Text that LaTeX prints as it stands."""
     plain = "".join(character if character.isprintable() else " " for character in text)
     return re.sub(r"([-,])(?=\1)", r"\1{}", plain.translate(_SPECIAL))  # "--" is a ligature
 
@@ -45,7 +46,7 @@ def as_latex(table: Shown) -> str:
     body = "\\hline\\hline\n".join(_rows(sheet) for sheet in sheets)
     return (
         "\\begin{tabular}{@{}c@{}}\n"
-        f"{_escaped(title(table, table.about.title))} \\\\[1ex]\n"
+        f"{escaped(title(table, table.about.title))} \\\\[1ex]\n"
         "\\setlength{\\tabcolsep}{3pt}%\n"
         f"\\begin{{tabular}}{{r|*{{{columns}}}{{c}}}}\n{body}\\end{{tabular}}\n"
         "\\end{tabular}\n"
@@ -54,11 +55,11 @@ def as_latex(table: Shown) -> str:
 
 def _rows(sheet: Sheet) -> str:
     def text(cell: Cell) -> str:
-        return f"\\textbf{{{_escaped(cell.text)}}}" if cell.lost else _escaped(cell.text)
+        return f"\\textbf{{{escaped(cell.text)}}}" if cell.lost else escaped(cell.text)
 
     def row(cells: list[str]) -> str:
         return " & ".join(cells) + " \\\\\n"
 
-    top = row(list(map(_escaped, [sheet.heading, *sheet.columns])))
-    rest = (row([_escaped(label), *map(text, cells)]) for label, cells in sheet.rows)
+    top = row(list(map(escaped, [sheet.heading, *sheet.columns])))
+    rest = (row([escaped(label), *map(text, cells)]) for label, cells in sheet.rows)
     return f"{top}\\hline\n{''.join(rest)}"

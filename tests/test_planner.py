@@ -89,6 +89,11 @@ def test_a_rule_gives_the_move_where_few_positions_have_countless_passes(brief):
     assert CustomGame(halve_both).best_move(2**300, 2**299) == (2**299, 2**298)
 
 
+def test_the_count_of_lines_is_kept_up_while_a_rule_waits(settings):
+    settings.max_positions = 10**6
+    assert CustomGame(halve_both).best_move(2**50, 2**49) == (2**49, 2**48)
+
+
 @pytest.mark.long
 def test_a_rule_is_looked_for_with_seven_piles(settings):
     settings.max_positions = 10**6

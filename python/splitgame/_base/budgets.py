@@ -60,8 +60,8 @@ SOON_SEARCHED = 20_000
 FIRST_CALLS = 16
 # From here each of its moves is watched too, since a loop over the pile would take many seconds.
 LARGE_WATCHED_PILE = 2**26
-# From here it is counted to the end. Only a proved rule can answer, and that waits for the count.
-PAST_THE_CORE = 2**62
+# From here a long loop is taken to be endless, so the count is kept up, and soon refuses it.
+ENDLESS_PILE = 2**62
 
 
 def lines_without_a_move(pile: int) -> int:
@@ -71,7 +71,7 @@ def lines_without_a_move(pile: int) -> int:
 
 def seconds_of_one_call() -> float:
     """The processor's time for any call, watched or not. This one limit is not in steps."""
-    return max(settings.max_positions, 10**6) / 2e6
+    return max(settings.max_positions, 10**6) / 2.5e6
 
 
 def moves_of_a_watched_call(piles: tuple[int, ...]) -> int:

@@ -30,10 +30,10 @@ class _Stop(BaseException):
 class LineCount:
     """Runs users' code, and charges for its lines. Too many with no result are refused."""
 
-    def __init__(self, who: str, position: Position) -> None:
+    def __init__(self, who: str, position: Position, *, may_let_go: bool = True) -> None:
         self._who, self._position = who, position
         self._most = budgets.lines_without_a_move(max(position, default=0))
-        self._may_let_go = max(position, default=0) < budgets.PAST_THE_CORE
+        self._may_let_go = may_let_go and max(position, default=0) < budgets.ENDLESS_PILE
         self._lines = self._due = self._blocks = 0
         self._has_let_go = False
         self._error: Exception | None = None
@@ -90,13 +90,14 @@ class Calls:
     def __init__(self, function: Callable[..., Iterable[Any]]) -> None:
         self._function = function
         self.count = 0
+        self.has_form = False  # if so, a proved rule may be waiting for its steps to run out
         self._unwatched_below = 0
 
     def __call__(self, *piles: int) -> Iterable[object]:
         """The moves from a position."""
         if self.count >= budgets.FIRST_CALLS and max(piles or (0,)) < self._unwatched_below:
             return self.unwatched(*piles)
-        lines = LineCount("the moves function", piles)
+        lines = LineCount("the moves function", piles, may_let_go=not self.has_form)
         return self._watched(lines, iter(lines.run(partial(self.unwatched, *piles))), piles)
 
     def unwatched(self, *piles: int) -> Iterable[object]:

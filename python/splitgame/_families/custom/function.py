@@ -81,6 +81,7 @@ class FunctionRules(Ruleset):
             with spending(None):
                 reading = Compiled(self.function, twin.unwatched, piles, self.shape.min_pile)
             self._readings[piles] = reading
+            self.caller.has_form |= reading.form is not None
         return self._readings[piles]
 
     def audit(self, piles: int | None) -> Audit:

@@ -10,13 +10,7 @@ _WORD = r"[^\W\d_]{3,}"
 _BRACKETED = re.compile(r"\((.*)\)|\[(.*)\]|\{(.*)\}")
 # A spreadsheet's errors in any language, such as #REF!, #N/A and #NV. #TODO! has that shape too.
 _ERROR = re.compile(r"#[¡¿]?[^\Wa-z]+(/0)?[!?]|#[^\Wa-z]/[^\Wa-z]|#NV|Err:\d+")
-_REMARK = re.compile(r"#[A-Z0-9_]+[!?]")
-_ERROR_WORD = re.compile(
-    r"#(REF(ERENS|ERENCE)?|RIF|BEZUG|VERW|VIITTAUS|ODKAZ|ADR|HIV|VAL(UE|OR|ORE|EUR)|WERT|WAARDE"
-    r"|VERDI|ARVO|HODNOTA|ARG|NAME|NOM(E|BRE)?|NAAM|NAMN|NAVN|NIMI|NAZWA|AD|NUM(ERO)?|ZAHL|GETAL"
-    r"|LUKU|LICZBA|SAYI|NUL(L|O|LO)?|LEEG|ZERO|SPILL|CALC|FIELD|BLOCKED|CONNECT|BUSY|UNKNOWN"
-    r"|PYTHON|ERROR|SAKNAS|PUUTTUU)[!?]"
-)
+_REMARK = re.compile(r"#(TODO|FIXME|NOTE|NB|XXX|WARNING|IMPORTANT|CHECK|HINT|EASY|HARD|WHY)[!?]")
 _MISSING = {"nan", "na", "n/a", "<na>", "inf", "infinity", "none", "null", "true", "false"}
 _SPREADSHEET_DIGITS = 15
 
@@ -66,9 +60,8 @@ def pile_in(cell: str) -> int:
 
 def is_comment(line: str, cells: list[str]) -> bool:
     """Whether a line opens with a # that is no spreadsheet's, or fences a block of Markdown."""
-    if _REMARK.fullmatch(cells[0]) and not _ERROR_WORD.fullmatch(cells[0]):
-        # It may be an error in yet another language, if it stands in a row like one.
-        return not any(NUMBER.fullmatch(cell) or _ERROR.fullmatch(cell) for cell in cells[1:2])
+    if _REMARK.fullmatch(cells[0]):
+        return True
     return line.lstrip().startswith(("#", "```")) and not lacks_numbers(cells[:1])
 
 

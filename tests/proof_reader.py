@@ -26,6 +26,7 @@ MEANINGS = {
     "phi": lambda n: (n + math.isqrt(5 * n * n)) // 2 if n >= 0 else None,
     "bits": int.bit_length,
     "ones": int.bit_count,
+    "bitor": int.__or__,
 }
 SPELLINGS = [
     (r"(?<=[^ (φ⌊−])\|(?![\w⌊(])", ")"),
@@ -107,8 +108,11 @@ class ReadProof:
             listed = value(f"[{ends[1].replace(' and', ',')}]", {})
             assert ((position if position[1:] else position[0]) in listed) == (not moves)
         for reason, kind in zip(self.reasons, made, strict=True):
-            for _, names in kind if lost else ():
-                assert all(is_true(sentence, names) for sentence in reason[:-1].split(". ")[1:])
+            for move, names in kind if lost else ():
+                if reason.endswith("That position is not in S."):
+                    assert oracle.wins(move)
+                else:
+                    assert all(is_true(each, names) for each in reason[:-1].split(". ")[1:])
         advised = self.advised(self.strategy, position)
         assert bool(advised) == (bool(moves) and not lost), position
         assert all(move in moves and not oracle.wins(move) for move in advised), position
@@ -123,5 +127,5 @@ def is_true(sentence, names):
         return True
     if implied := re.fullmatch("If (.*), then (.*)", sentence):
         return not value(implied[1], names) or value(implied[2], names)
-    claim = re.fullmatch("(?:So|Here) (.*)", sentence)[1]
+    claim = re.fullmatch("(?:So|Here|That would need) (.*)", sentence)[1]
     return claim != "there is no such move" and value(claim, names)

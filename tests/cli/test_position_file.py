@@ -277,7 +277,9 @@ def test_a_remark_in_capitals_is_a_comment(remark):
     assert read(f"{remark}\n3 4\n{remark}\n5 6") == [(3, 4), (5, 6)]
 
 
-@pytest.mark.parametrize("row", ["#REF!", "#WERT!", "#ЗНАЧ!", "#VEAD!", "#VEAD!,3", "#VEAD!;#VEAD!"])
+@pytest.mark.parametrize(
+    "row", ["#REF!", "#WERT!", "#ЗНАЧ!", "#VEAD!", "#VEAD!,3", "#VEAD!;#VEAD!"]
+)
 def test_a_spreadsheets_error_is_no_remark(row):
     with pytest.raises(ValueError, match="--skip-lines 1"):
         read(f"{row}\n3,4")

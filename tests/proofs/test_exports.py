@@ -101,6 +101,19 @@ def test_lean_accepts_the_proof(game, tmp_path):
 
 @long
 @needs_lean
+def test_lean_takes_a_difference_of_conditions_for_an_int(tmp_path):
+    def moves(n):
+        if n > 0:
+            yield n - 1
+        if ((n > 9) - (n > 4)) % 3 == 2:
+            yield n - 3
+
+    done = run_lean(CustomGame(moves).find_rule().proof().to_lean(), tmp_path)
+    assert done.returncode == 0, done.stdout
+
+
+@long
+@needs_lean
 @pytest.mark.parametrize(
     ("old", "new"),
     [

@@ -101,6 +101,21 @@ def test_each_sentence_is_true_of_heaps(game, piles, takes, side):
     assert_true_in_a_box(proof, Oracle(taking(takes), game.misere), piles, 0, side)
 
 
+@pytest.mark.parametrize(
+    ("moves", "misere", "said"),
+    [
+        (lambda a, b: [(b, b)] if a > b else [], False, "That would need "),
+        (lambda a, b: [(0, 0)] if a + b else [], True, "That position is not in S."),
+        (lambda a, b: [(a - 1, b | 1)] if a else [], False, "bitor("),
+    ],
+)
+def test_a_reason_is_not_folded_to_a_constant(moves, misere, said):
+    proof = CustomGame(moves, misere=misere).find_rule().proof()
+    assert said in str(proof)
+    assert "0 = " not in str(proof)
+    assert_true_in_a_box(proof, Oracle(lambda position: moves(*position), misere), 2, 0, 6)
+
+
 @long
 def test_wythoffs_game_has_a_strategy():
     assert_true_in_a_box(Wythoff().find_rule().proof(), oracle.wythoff(), 2, 0, 40)
@@ -138,9 +153,9 @@ def test_a_changed_rule_gets_no_proof(formula):
 def test_a_rule_that_is_only_an_automaton_says_what_was_decided():
     (entry,) = (entry for entry in GAMES if entry.name == "fibonacci_nim")
     proof = CustomGame(entry.moves).find_rule().proof()
-    assert "No short strategy was found" in str(proof)
+    assert "No strategy could be written out" in str(proof)
     assert "Every move lowers a." in str(proof)
-    with pytest.raises(NotImplementedError, match="no strategy was found; to_walnut"):
+    with pytest.raises(NotImplementedError, match="no strategy could be written out; to_walnut"):
         proof.to_lean()
 
 

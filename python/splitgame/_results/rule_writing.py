@@ -83,7 +83,7 @@ def write_proof(game: About, losing: Losing, form: Form | None, argument: str) -
         paragraphs = by_automata(losing.pattern, prover.ending, game.misere)
     else:
         paragraphs = [Paragraph("", argument.replace("$", ""))]
-    why = f"no strategy was found{_USE_WALNUT}" if form else "this is proved by a period"
+    why = f"no strategy could be written out{_USE_WALNUT}" if form else "this is proved by a period"
     return WrittenProof(theorem, paragraphs, refusing(_NO_LEAN + why))
 
 

@@ -131,6 +131,7 @@ class MoveList:
             self.kinds[place] = self._unless_forced(kind)
             for condition in self.kinds[place].conditions:
                 self.kinds[place] = self._without(condition, self.kinds[place])
+        self.kinds = list(dict.fromkeys(self.kinds))
 
     @staticmethod
     def placing(piles: Sequence[Var], others: Sequence[Expr]) -> Substitution:

@@ -89,10 +89,11 @@ def _number(x: Expr) -> str:
             return f"{_tight(top)} {'%' if x.op is Op.MOD else '/'} {digits(by)}"
         case Apply(op=Op.MIN | Op.MAX):
             return f"{x.op.name.lower()} {_tight(x.args[0])} {_tight(x.args[1])}"
-        case Apply(op=Op.IF):
-            return f"if {_condition(x.args[0])} then {_tight(x.args[1])} else {_tight(x.args[2])}"
+        # Lean would take bare numbers in both branches for Nat, where 0 - 1 is 0.
+        case Apply(op=Op.IF, args=(test, yes, no)):
+            return f"if {_condition(test)} then ({_number(yes)} : Int) else {_tight(no)}"
     if isinstance(x, Member) or algebra.is_condition(x):
-        return f"if {_condition(x)} then 1 else 0"
+        return f"if {_condition(x)} then (1 : Int) else 0"
     raise UnreadableError("its arithmetic is not linear")
 
 

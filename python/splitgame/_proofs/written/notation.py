@@ -14,13 +14,20 @@ from .conditions import absolute
 
 _MOST_LISTED = 2**12  # remainders, or sizes
 _INFIX = {Op.MUL: "·", Op.MOD: "mod", Op.XOR: "⊕", Op.AND: "&"}
-_CALLED = {Op.MIN: "min", Op.MAX: "max", Op.BIT_LENGTH: "bits", Op.BIT_COUNT: "ones"}
+_CALLED = {
+    Op.MIN: "min",
+    Op.MAX: "max",
+    Op.BIT_LENGTH: "bits",
+    Op.BIT_COUNT: "ones",
+    Op.OR: "bitor",
+}
 # What a reader may need to be told, once a sign is used.
 SIGNS = {
     "⌊": "$⌊x⌋$ is $x$ rounded down",
     "φ": "$φ$ is the golden ratio",
     "⊕": "$⊕$ is the XOR of binary digits",
     "&": "$&$ is the AND of binary digits",
+    "bitor": "$bitor$ is the OR of binary digits",
     "bits": "$bits(x)$ is the number of binary digits of $x$",
     "ones": "$ones(x)$ is the number of binary 1s in $x$",
 }

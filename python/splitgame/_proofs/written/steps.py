@@ -81,7 +81,10 @@ def _reason(proof: Induction, clash: Clash) -> str:
     after = Notation(dict(zip(proof.moves.piles, clash.piles, strict=True)))
     given = f"Here {_WRITE.all_of(clash.given)}. " * bool(clash.given)
     if not clash.after:
-        text = f"{given}So there is no such move."
+        facts = listed([_WRITE.condition(fact, inside=True) for fact in clash.given])
+        text = f"That would need {facts}. So there is no such move."
+    elif not any(proof.moves.placing(proof.moves.piles, clash.piles)(x).free for x in clash.after):
+        text = "That position is not in $S$."
     elif len(clash.after) == 1:
         text = f"{given}{'So' if given else 'Here'} {after.condition(negate(clash.after[0]))}."
     else:
@@ -99,7 +102,7 @@ def _by_cases(claim: str, cases: Sequence[Case], gives: str) -> Paragraph:
     )
     which = "one of these cases" if cases[1:] else "this case"
     text = f"Each such position falls under {which}, and the move is {gives}."
-    return Paragraph(claim, text if cases else "There is no such position.", items)
+    return Paragraph(claim, text if cases else "There is no position to check.", items)
 
 
 def _claims(misere: bool) -> tuple[str, str, str]:
@@ -164,8 +167,8 @@ def by_automata(pattern: Pattern, measures: Sequence[Measure], misere: bool) -> 
             "",
             "Let $S$ be the set of the positions that the theorem calls lost. An automaton of "
             f"{pattern.automaton.size:,} states accepts just those, from their "
-            f"{pattern.numeration.name} digits. No short strategy was found, so the steps cannot "
-            "be followed by hand. This is what was decided, for every size.",
+            f"{pattern.numeration.name} digits. No strategy could be written out, so the steps "
+            "cannot be followed by hand. This is what was decided, for every size.",
         ),
         Paragraph("Play ends.", _ending(measures, pattern.piles)),
         Paragraph(apart, built.format("in $S$ that have a move into $S$")),

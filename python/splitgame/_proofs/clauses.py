@@ -68,6 +68,12 @@ class Atom(NamedTuple):
             relation, constant = relation[0], 0
         more = f" {'+' if constant > 0 else '-'} {abs(constant)}" * bool(constant)
         code, words = (right.code + more, right.words + more) if right else [str(constant)] * 2
+        if right and more and (" of " in right.words or "," in right.words):
+            words = f"({right.words}){more}"
+        if right and self.term.shared:
+            have = "have" if relation == "==" else "do not have"
+            words = f"{left.words} and {right.words} {have} the same {self.term.shared}"
+            return Phrase(f"{left.code} {relation} {code}", words)
         said = "is" if relation == "==" and "the " in left.words + words else _SAID[relation]
         return Phrase(f"{left.code} {relation} {code}", f"{left.words} {said} {words}")
 
@@ -96,18 +102,18 @@ def clause_phrase(clause: Clause) -> Phrase:
         sides = dict.fromkeys((term.left, term.right))
         joined = next((chain for _, chain in chains if chain.keys() & sides), None)
         if joined is None:
-            chains.append((term.alike, sides))
+            chains.append((term.shared, sides))
         else:
             joined |= sides
 
-    def said(alike: str, sides: Sequence[Phrase]) -> Phrase:
+    def said(shared: str, sides: Sequence[Phrase]) -> Phrase:
         words = [side.words for side in sides]
-        text = f"{listed(words)} {alike}"
-        if alike == Term._field_defaults["alike"]:
-            text = (" is " if "the " in text and len(words) == 2 else " = ").join(words)
+        text = f"{listed(words)} have the same {shared}"
+        if not shared:
+            text = (" is " if "the " in "".join(words) and len(words) == 2 else " = ").join(words)
         return Phrase(" == ".join(side.code for side in sides), text)
 
-    return all_of([*(said(alike, list(sides)) for alike, sides in chains), *others])
+    return all_of([*(said(shared, list(sides)) for shared, sides in chains), *others])
 
 
 def _packed(truths: Truths) -> Bits:

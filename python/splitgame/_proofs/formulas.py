@@ -127,11 +127,12 @@ def _named(names: Sequence[str]) -> list[Phrase]:
 
 def _views(evidence: Evidence, turns: bool, swaps: bool) -> Iterator[_View]:
     piles, periods = evidence.piles, evidence.periods
+    empty = any(0 in axis for axis in evidence.axes)
     names = pile_names(piles)
     inner = list("stuvwxyz"[-piles:])
-    yield _View(vocabulary(_named(names), periods), lambda phrase: phrase)
+    yield _View(vocabulary(_named(names), periods, empty), lambda phrase: phrase)
     if swaps and piles == 2:
-        yield _View(two_in_order(periods), lambda phrase: phrase, in_order=True)
+        yield _View(two_in_order(periods, empty), lambda phrase: phrase, in_order=True)
     elif swaps and turns and piles <= len(inner):
 
         def in_order(phrase: Phrase) -> Phrase:
@@ -140,7 +141,7 @@ def _views(evidence: Evidence, turns: bool, swaps: bool) -> Iterator[_View]:
                 f"the piles, from the smallest up, are {listed(inner)} where {phrase.words}",
             )
 
-        yield _View(vocabulary(_named(inner), periods), in_order, in_order=True)
+        yield _View(vocabulary(_named(inner), periods, empty), in_order, in_order=True)
     elif turns and piles <= len(inner):
         rings = ", ".join(as_tuple(names[turn:] + names[:turn]) for turn in range(piles))
 
@@ -151,7 +152,7 @@ def _views(evidence: Evidence, turns: bool, swaps: bool) -> Iterator[_View]:
                 f"where {phrase.words}",
             )
 
-        yield _View(vocabulary(_named(inner), periods), turned, turns=piles)
+        yield _View(vocabulary(_named(inner), periods, empty), turned, turns=piles)
 
 
 def _in_view(evidence: Evidence, view: _View, corner: int) -> Fit | None:

@@ -1,5 +1,6 @@
 """Conditions on piles, each written twice: as Python and in words."""
 
+import re
 import string
 from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import NamedTuple
@@ -144,9 +145,8 @@ def with_exceptions(
         code = f"not ({barred.code})"
         if not barred.loose and "<=" not in barred.code:
             code = barred.code.replace(" == ", " != ").replace(" in ", " not in ")
-        words = (
-            f"{f'{subject} is any size' if phrase == ALWAYS else usually} (but not {barred.words})"
-        )
+        rule = f"({usually})" if phrase.loose and ", or " in usually.replace(";", ",") else usually
+        words = f"{f'{subject} is any size' if phrase == ALWAYS else rule} (but not {barred.words})"
         phrase = all_of([phrase, Phrase(code, "")])._replace(words=words)
     if extra:
         also = one_of(extra)
@@ -179,7 +179,7 @@ def for_each(pile: Phrase, piles: int) -> Phrase:
         return pile
     names = pile_names(piles)
     code = f"all({pile.code} for n in {as_tuple(names)})"
-    if piles == 2 and pile.code.startswith("n % ") and " n" not in pile.code:
+    if piles == 2 and pile.code.startswith("n % ") and len(re.findall(r"\bn\b", pile.code)) == 1:
         code = " and ".join(name + pile.code[1:] for name in names)
     which = "both piles" if piles == 2 else "all the piles"
     if parity := {"n % 2 == 0": "even", "n % 2 == 1": "odd"}.get(pile.code):

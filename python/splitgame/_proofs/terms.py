@@ -13,7 +13,7 @@ from .phrases import Phrase
 
 Numbers: TypeAlias = NDArray[np.int64]
 
-_GOLDEN = (1 + 5**0.5) / 2
+_IF_NONE = " (0 if there is none)"
 
 
 class Term(NamedTuple):
@@ -27,7 +27,7 @@ class Term(NamedTuple):
     moduli: Sequence[int] = ()
     ordered: bool = False  # whether `<` makes sense
     whole: Phrase | None = None  # the difference itself, fit to stand before `%`
-    alike: str = "are equal"  # what to say of the two sides when it is 0
+    shared: str = ""  # what is compared, if the sides' words name only the piles that have it
 
 
 def _sum(weights: Sequence[int], names: Sequence[Phrase]) -> Phrase:
@@ -91,7 +91,7 @@ def _changes() -> Iterator[_Change]:
         yield _Change(f"({{}} % {by})", partial(lambda by, n: n % by, by), 0.6)
 
 
-def _nim_sums(names: Sequence[Phrase]) -> Iterator[Term]:
+def _nim_sums(names: Sequence[Phrase], empty: bool) -> Iterator[Term]:
     piles = len(names)
     sizes = range(2, piles + 1) if piles <= 6 else (piles // 2, (piles + 1) // 2, piles)
     for change, size in itertools.product(_changes(), sizes):
@@ -110,6 +110,7 @@ def _nim_sums(names: Sequence[Phrase]) -> Iterator[Term]:
                 left, right = (Phrase(_bare(part.code), _bare(part.words)) for part in parts)
                 yield Term(left, right, values, cost)
             words = f"the XOR of {listed([_bare(part.words) for part in parts])}"
+            words += " (-1 is all 1s in binary)" * (empty and "-" in change.code)
             code = " ^ ".join(part.code for part in parts)
             yield Term(Phrase(code, words), None, values, cost + 0.1, reach=3)
 
@@ -126,7 +127,7 @@ def _length(n: Numbers) -> Numbers:
     return np.frexp(n)[1].astype(np.int64)
 
 
-def _of_digits(name: Phrase, place: int) -> Iterator[Term]:
+def _of_digits(name: Phrase, place: int, empty: bool) -> Iterator[Term]:
     """What one pile's binary digits show."""
     n, said = name.code, name.words
 
@@ -141,27 +142,29 @@ def _of_digits(name: Phrase, place: int) -> Iterator[Term]:
     for add, sign in ((1, "+"), (-1, "-")):
         words = f"the number of binary 1s that {said} and {said} {sign} 1 share"
         yield term(f"{n} & ({n} {sign} 1)", words, partial(lambda add, x: x & (x + add), add), ())
-    words = f"the place of the last binary 1 of {said}, counted from 1,"
+    words = f"the place of the last binary 1 of {said}, counted from 1{_IF_NONE * empty},"
     yield term(f"({n} & -{n}).bit_length()", words, lambda x: _length(_lowest(x)), (2, 3))
     words = f"the number of binary 1s in {said}"
     yield term(f"{n}.bit_count()", words, lambda x: np.bitwise_count(x).astype(np.int64), (2, 3))
     for factor, add in ((1, 0), (1, 1), (3, 0), (3, 1), (3, 2)):
         inner = f"{f'{factor} * ' * (factor > 1)}{{}}{f' + {add}' * bool(add)}"
         code = f"{n if inner == '{}' else f'({inner.format(n)})'}.bit_length()"
-        words = f"the number of binary digits of {inner.format(said)}"
+        number = f"({inner.format(said)})" if add else inner.format(said)
+        words = f"the number of binary digits of {number}{' (0 has none)' * (empty and not add)}"
         yield term(code, words, partial(lambda f, a, x: _length(f * x + a), factor, add), (2, 3))
 
 
-def _of_pairs(names: Sequence[Phrase]) -> Iterator[Term]:
+def _of_pairs(names: Sequence[Phrase], empty: bool) -> Iterator[Term]:
     """One pile beside another, or beside the largest or the smallest."""
     every = ", ".join(name.code for name in names)
-    lowest = [Phrase(f"({n.code} & -{n.code})", f"the lowest binary 1 of {n.words}") for n in names]
+    worth = f"the worth of the lowest binary 1 of {{}}{_IF_NONE * empty}"
+    lowest = [Phrase(f"({n.code} & -{n.code})", worth.format(n.words)) for n in names]
     for i, j in itertools.permutations(range(len(names)), 2):
         if i < j:
             left, right = (Phrase(lowest[at].code, names[at].words) for at in (i, j))
-            alike = "have the same number of trailing zeros in binary"
+            shared = f"number of trailing zeros in binary{' (0 has infinitely many)' * empty}"
             values = partial(lambda i, j, rows: _lowest(rows[i]) - _lowest(rows[j]), i, j)
-            yield Term(left, right, values, 3.5, alike=alike)
+            yield Term(left, right, values, 3.5, shared=shared)
         values = partial(lambda i, j, rows: rows[i] - _lowest(rows[j]), i, j)
         yield Term(names[i], lowest[j], values, 3.5, reach=1, ordered=True)
     if len(names) > 2:
@@ -175,21 +178,30 @@ def _of_pairs(names: Sequence[Phrase]) -> Iterator[Term]:
                 yield Term(end, None, partial(pick, axis=0), 2, reach=32, ordered=True)
 
 
+def _times_root(square: int, n: Numbers) -> Numbers:
+    """`isqrt(square * n**2)`. The products may overflow, but their small differences are exact."""
+    root: Numbers = (np.abs(n) * square**0.5).astype(np.int64) + 1
+    for _ in range(2):
+        root -= square * n * n - root * root < 0
+    return root
+
+
 def _golden(low: Phrase, high: Phrase, gap: Phrase) -> Iterator[Term]:
-    """For two piles in order. Floats serve here, since a formula is proved from its text."""
+    """For two piles in order."""
 
     def times_phi(n: Phrase, add: int = 0) -> Phrase:
-        more = f" {'+' if add > 0 else '-'} {abs(add)}" * bool(add)
-        code = f"({n.code}{more})" if add else n.code
+        # Of a negative number, this Python would not give the product with the golden ratio.
+        changed = f"({{}} + {add})" if add > 0 else f"max({{}} - {-add}, 0)" if add else "{}"
+        code = changed.format(n.code)
         return Phrase(
-            f"({n.code}{more} + math.isqrt(5 * {code} ** 2)) // 2",
-            f"{f'({n.words}{more})' if add else n.words} times the golden ratio, rounded down",
+            f"({_bare(code)} + math.isqrt(5 * {code} ** 2)) // 2",
+            f"{changed.format(n.words)} times the golden ratio, rounded down",
         )
 
     def values(pile: int, add: int, rows: Numbers) -> Numbers:
-        n = (rows[0] if pile else rows[1] - rows[0]) + add
-        below: Numbers = rows[pile] - (n + np.abs(n) * (2 * _GOLDEN - 1)) // 2
-        return below.astype(np.int64)
+        n = np.maximum((rows[0] if pile else rows[1] - rows[0]) + add, 0)
+        below: Numbers = rows[pile] - (n + _times_root(5, n)) // 2
+        return below
 
     for add in (0, 1, -1, 2, -2):
         cost = 4 + abs(add) / 2
@@ -197,21 +209,21 @@ def _golden(low: Phrase, high: Phrase, gap: Phrase) -> Iterator[Term]:
     yield Term(high, times_phi(low), partial(values, 1, 0), 4, reach=2, ordered=True)
 
 
-def vocabulary(names: Sequence[Phrase], periods: Sequence[int]) -> list[Term]:
-    """The terms for piles of these names. Their `values` take a row for each pile."""
-    terms = [*_linear(names, periods), *_nim_sums(names), *_of_pairs(names)]
+def vocabulary(names: Sequence[Phrase], periods: Sequence[int], empty: bool) -> list[Term]:
+    """The terms for piles of these names, which may be `empty`. `values` take a row for each."""
+    terms = [*_linear(names, periods), *_nim_sums(names, empty), *_of_pairs(names, empty)]
     if len(names) <= 2:
-        terms += [term for place, name in enumerate(names) for term in _of_digits(name, place)]
+        terms += [term for at, name in enumerate(names) for term in _of_digits(name, at, empty)]
     return terms
 
 
-def two_in_order(periods: Sequence[int]) -> list[Term]:
+def two_in_order(periods: Sequence[int], empty: bool) -> list[Term]:
     """The terms for the smaller of two piles and the larger."""
     low, high = Phrase("min(a, b)", "the smaller pile"), Phrase("max(a, b)", "the larger pile")
     gap, total = Phrase("abs(a - b)", "the difference"), Phrase("(a + b)", "the total")
     renamed = {"(min(a, b) - max(a, b))": gap, "(min(a, b) + max(a, b))": total}
     terms = list(_golden(low, high, gap))
-    for term in vocabulary([low, high], periods):
+    for term in vocabulary([low, high], periods, empty):
         if name := term.whole and renamed.get(term.whole.code):
             values = partial(np.matmul, np.array([-1 if name is gap else 1, 1]))
             left = name._replace(code=_bare(name.code))

@@ -1,6 +1,7 @@
 """The three ways in which a rule knows who loses: by sizes, by values, or by an automaton."""
 
 import itertools
+import re
 from dataclasses import dataclass
 from functools import cached_property, reduce
 from operator import xor
@@ -26,7 +27,7 @@ def stated(phrase: Phrase, piles: int, noun: str) -> str:
     names = pile_names(piles)
     if piles == 1:
         return f"with one {noun} of n, {OPENING} {phrase.words}"
-    named = set(names) & set(phrase.words.replace(",", " ").replace("(", " ").split())
+    named = set(names) & set(re.findall(r"\w+", phrase.words))
     if named and not phrase.words.startswith(("both ", "all ")):
         return f"with {noun}s {listed(names)}, {OPENING} {phrase.words}"
     return f"{OPENING} {phrase.words}"

@@ -1,6 +1,5 @@
 """From tables to a theorem: guess, prove, and say the result as a person would."""
 
-import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
@@ -20,7 +19,7 @@ from .._model.periods import Periodicity
 from .automata import TooManyStatesError
 from .formulas import LARGEST_PILE, Evidence, shortest_fit
 from .moves import in_any_digits, truth_set
-from .numerations import BINARY, NUMERATIONS, Numeration
+from .numerations import NUMERATIONS, Numeration
 from .patterns import Pattern, from_digits, periodic
 from .phrases import Phrase, as_lambda
 from .proof import Prover
@@ -238,19 +237,3 @@ def formula_for(finding: Finding, min_pile: int) -> Phrase | None:
                 break
             evidence.further[wrong] = wrong in pattern
     return None
-
-
-def cycle_for(finding: Finding, min_pile: int) -> Periodicity | None:
-    """The least cycle that every pile's sizes are proved to repeat in, if there is one."""
-    pattern = finding.pattern
-    if finding.cycles is None and pattern.numeration is BINARY:
-        with attempt(budgets.FORMULA):
-            evidence = drawn(pattern, min_pile, 2 * finding.side)
-            if evidence.cycles:
-                repeated = periodic(evidence.cycles, evidence.losing, min_pile)
-                if not repeated.automaton ^ pattern.automaton:
-                    finding = finding._replace(cycles=evidence.cycles)
-    if finding.cycles is None:
-        return None
-    preperiod = max(cycle.preperiod for cycle in finding.cycles)
-    return Periodicity(preperiod, math.lcm(*(cycle.period for cycle in finding.cycles)))

@@ -13,6 +13,7 @@ from .._base.arguments import Position
 from .._base.settings import require_bytes
 from .._base.text import in_full, listed
 from .._model.periods import Periodicity
+from .._proofs.cycles import least_cycle
 from .._proofs.patterns import Pattern, periodic
 from .._proofs.phrases import NEVER, Phrase, all_of, for_each, pile_names, repeating
 
@@ -135,8 +136,14 @@ class ByAutomaton:
     """A position is lost when an automaton accepts its digits."""
 
     pattern: Pattern
-    cycle: Periodicity | None
+    known_cycle: Periodicity | None  # if the automaton was made from one
     phrase: Phrase | None
+    min_pile: int = 0
+
+    @cached_property
+    def cycle(self) -> Periodicity | None:
+        """How the sizes repeat, if they do."""
+        return self.known_cycle or least_cycle(self.pattern, self.min_pile)
 
     @property
     def piles(self) -> int:
@@ -159,7 +166,8 @@ class ByAutomaton:
     def to_plain(self) -> dict[str, Any]:
         """As built-in types alone, to be stored."""
         arrays = {name: (a.tolist(), a.dtype.name) for name, a in self.pattern.state().items()}
-        return {"kind": "automaton", "pattern": arrays} | _plain(self.cycle, self.phrase)
+        plain = {"kind": "automaton", "pattern": arrays, "min_pile": self.min_pile}
+        return plain | _plain(self.known_cycle, self.phrase)
 
 
 Losing = BySizes | ByValues | ByAutomaton
@@ -180,4 +188,4 @@ def from_plain(plain: dict[str, Any]) -> Losing:
     if plain["kind"] == "values":
         return ByValues(plain["piles"], cycle, plain["values"], phrase)
     arrays = {name: np.array(*array) for name, array in plain["pattern"].items()}
-    return ByAutomaton(Pattern.restored(arrays), cycle, phrase)
+    return ByAutomaton(Pattern.restored(arrays), cycle, phrase, plain.get("min_pile", 0))

@@ -15,7 +15,8 @@ from .._base.settings import settings
 from .._base.work import Budget, BudgetSpentError, spending
 from .._functions.form import Form
 from .._proofs.automata import TooManyStatesError
-from .._proofs.discovery import Finding, attempt, cycle_for, discover, formula_for, steps_for
+from .._proofs.cycles import joint_cycle
+from .._proofs.discovery import Finding, attempt, discover, formula_for, steps_for
 from .._proofs.ending import ending_words
 from .._proofs.moves import NoPositionError
 from .._proofs.patterns import Pattern
@@ -113,8 +114,8 @@ class Theorem:
     def rule(self) -> Rule | None:
         """What is found, with a formula if there is a short one."""
         if self.finding and not self._rule:
-            least = self.prover.min_pile
-            said = cycle_for(self.finding, least), formula_for(self.finding, least)
+            least, cycles = self.prover.min_pile, self.finding.cycles
+            said = joint_cycle(cycles) if cycles else None, formula_for(self.finding, least), least
             losing, about = ByAutomaton(self.finding.pattern, *said), self._plan.ruleset.about()
             rule = proved_rule(about, losing, f"Proved for every size: {self.argument()}")
             form = self.form  # so that the rule does not keep the plan

@@ -100,6 +100,8 @@ class Translation:
                 return every(map(self.condition, x.args))
             case Apply(op=Op.ANY):
                 return reduce(operator.or_, map(self.condition, x.args))
+            case Apply(op=Op.NONNEGATIVE) if bound := _without_the_square(x.args[0]):
+                return self.condition(bound)
             case Apply(op=Op.NONNEGATIVE):
                 return self._where(x.args[0], self.relations.nonnegative)
             case Apply(op=Op.ZERO):
@@ -158,6 +160,9 @@ class Translation:
             )
         if op is Op.BIT_LENGTH:
             return _combined(lambda n: {relations.bit_length(n): EVERYTHING}, self._size(first))
+        if op is Op.ISQRT and (choice := algebra.is_op(first, Op.IF)):
+            roots = (algebra.apply(op, side) for side in choice[1:])
+            return self.cases(algebra.apply(Op.IF, choice[0], *roots))
         if op is Op.ISQRT and (root := _root_of_a_fifth(first)):
             return _combined(relations.times_root_five, self._size(root))
         if op is Op.MOD and isinstance(last, Const):
@@ -268,20 +273,45 @@ def _combined(function: Callable[..., Cases], *arguments: Cases) -> Cases:
     return merged(pieces())
 
 
-def _root_of_a_fifth(x: Expr) -> Expr | None:
-    """The r for which `x` is written as 5 * r * r."""
+def _as_square(x: Expr) -> tuple[int, int, Expr] | None:
+    """The c, k and r for which `x` is written as c + k * r * r."""
     constant, terms = algebra.terms_of(x)
-    if constant or len(terms) != 1 or not (factors := algebra.is_op(terms[0][0], Op.MUL)):
+    if len(terms) != 1 or not (factors := algebra.is_op(terms[0][0], Op.MUL)):
         return None
     (one, root), (other, same) = map(_in_lowest_terms, factors)
-    square = terms[0][1] * one * other
-    times = math.isqrt(max(square, 0) // 5)
-    return algebra.scale(root, times) if root is same and 5 * times**2 == square else None
+    return (constant, terms[0][1] * one * other, root) if root is same else None
+
+
+def _root_of_a_fifth(x: Expr) -> Expr | None:
+    """The r for which `x` is written as 5 * r * r."""
+    if (square := _as_square(x)) is None:
+        return None
+    constant, factor, root = square
+    times = math.isqrt(max(factor, 0) // 5)
+    return algebra.scale(root, times) if not constant and 5 * times**2 == factor else None
+
+
+def _without_the_square(x: Expr) -> Expr | None:
+    """`x >= 0`, if `x` is c + k * r * r, as a bound on r. Each `isqrt` asks this of its number."""
+    constant, terms = algebra.terms_of(x)
+    if len(terms) == 1 and (choice := algebra.is_op(terms[0][0], Op.IF)):
+        sides = (algebra.linear(constant, [(side, terms[0][1])]) for side in choice[1:])
+        yes, no = map(_without_the_square, sides)
+        return yes and no and algebra.apply(Op.IF, choice[0], yes, no)
+    if (square := _as_square(x)) is None:
+        return None
+    constant, factor, root = square
+    # The condition holds, or for a positive k fails, just where r * r is at most this.
+    most = (constant if factor < 0 else -constant - 1) // abs(factor)
+    size = algebra.apply(Op.MAX, root, algebra.scale(root, -1))
+    small = algebra.at_least(algebra.const(math.isqrt(most)), size) if most >= 0 else algebra.FALSE
+    return small if factor < 0 else algebra.negate(small)
 
 
 def _in_lowest_terms(x: Expr) -> tuple[int, Expr]:
     constant, terms = algebra.terms_of(x)
-    common = math.gcd(constant, *(factor for _, factor in terms))
+    sign = -1 if terms and terms[0][1] < 0 else 1
+    common = sign * math.gcd(constant, *(factor for _, factor in terms))
     return common, algebra.linear(constant // common, [(t, f // common) for t, f in terms])
 
 

@@ -5,6 +5,7 @@ import json
 import math
 import pickle
 import random
+import time
 from pathlib import Path
 
 import pytest
@@ -13,6 +14,7 @@ from rule_games import GAMES
 
 import splitgame
 from splitgame import CustomGame, HeapGame, LimitError, Nim, Octal, SplitGame, Subtraction, Wythoff
+from splitgame._base import budgets
 from splitgame._cli import main
 
 ENTRIES = {entry.name: entry for entry in GAMES}
@@ -193,6 +195,22 @@ def test_the_catalogues_own_rules_are_proved_as_written(name):
 def test_a_guess_that_cannot_be_read_can_still_be_refuted():
     verdict = splitgame.prove(loses=lambda n, m: n * m % 2 and str(n) != "1001")
     assert verdict.counterexample[0] == 1001
+
+
+@pytest.mark.parametrize(
+    ("name", "loses"),
+    [
+        ("maharaja_nim", lambda a, b: a * b == 6),
+        ("two_pile_nim", lambda a, b: sum(math.gcd(a, k) for k in range(b)) >= 0 and a == b),
+    ],
+)
+def test_a_guess_that_cannot_be_read_is_refused_in_few_steps(name, loses, monkeypatch):
+    monkeypatch.setattr(budgets, "RULE_TO_REFUTE", budgets.SECOND // 5)
+    monkeypatch.setattr(budgets, "CALLS_TO_REFUTE", budgets.SECOND // 20)
+    start = time.process_time()
+    with pytest.raises(NotImplementedError, match="the guess is outside"):
+        game_of(name).prove(loses=loses)
+    assert time.process_time() - start < 3
 
 
 def near_miss(*piles):

@@ -125,3 +125,5 @@ WRITTEN_PROOF, PLAIN_STRATEGY = 30 * SECOND, 15 * SECOND
 COUNT = 10 * SECOND
 # Finding the formula of a proved rule; and one that fits a table.
 FORMULA, FIT = 3 * SECOND, 5 * SECOND
+# A guess that cannot be read is soon refused: the search for a rule to test it on, and its calls.
+RULE_TO_REFUTE, CALLS_TO_REFUTE = SECOND, 2 * SECOND // 3

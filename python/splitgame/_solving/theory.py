@@ -1,7 +1,7 @@
 """Finding and proving the rules of a game, whatever its methods."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import partial
 
@@ -11,7 +11,16 @@ from .._base import budgets
 from .._base.arguments import whole_number
 from .._base.marks import gives_answers
 from .._base.text import counted, show
-from .._base.work import State, part_of, prefixed, saved_array
+from .._base.work import (
+    Budget,
+    BudgetSpentError,
+    State,
+    part_of,
+    prefixed,
+    saved_array,
+    spend,
+    spending,
+)
 from .._functions.calls import LineCount
 from .._functions.cost import passes_at
 from .._functions.form import Predicate, UnreadableError
@@ -115,14 +124,14 @@ class Theory:
     def find_rule(self, limit: int, piles: int | None) -> Rule | None:
         """A proved rule: by a periodicity theorem if one covers the game, or else by automata."""
         piles = self._piles(piles, 1 if isinstance(self.ruleset, HeapRules) else None)
-        if not isinstance(rule := self._by_periods(limit, piles), Declined):
+        if not isinstance(rule := self._by_periods(limit, piles, worded=True), Declined):
             # Only built-in games have such theorems, and their rulesets never change.
             return rule and with_moves(rule, partial(self.ruleset.form, piles))
         with self._proving("Try guess_rule, which fits a table, or test a guess with check_rule"):
             self.theorem(piles).find(limit)
             return self.theorem(piles).rule()
 
-    def _by_periods(self, limit: int, piles: int) -> Rule | Declined | None:
+    def _by_periods(self, limit: int, piles: int, *, worded: bool) -> Rule | Declined | None:
         ruleset, plan = self.ruleset, self._plan
         if piles == (ruleset.shape.piles or 1):
             rule: Rule | Declined | None = plan.consult("rule", limit)
@@ -137,7 +146,7 @@ class Theory:
             return _BY_AUTOMATA if self.readable(piles) else None
         values = tuple(plan.table("grundy", (range(sum(period)),)).tolist())
         losing = ByValues(piles, Periodicity(*period), values)
-        if len(values) ** piles <= _FEW_CELLS and piles <= _MOST_PILES:
+        if worded and len(values) ** piles <= _FEW_CELLS and piles <= _MOST_PILES:
             with attempt(budgets.FORMULA // 3):
                 short = formula_for(Finding(losing.pattern, 4 * len(values)), 0)
                 if short and len(short.code) < len(losing.phrase.code):
@@ -197,21 +206,25 @@ class Theory:
         return refuted(wrong, wrong in guess, theorem.prover.move(wrong, guess))
 
     def _periodic(self, piles: int) -> Pattern | None:
-        rule = self._by_periods(DEFAULT_LIMIT, piles)
+        rule = self._by_periods(DEFAULT_LIMIT, piles, worded=False)
         return losing_of(rule).pattern if isinstance(rule, Rule) else None
 
     def _refuted(self, guess: Callable[..., object], says_wins: bool, piles: int) -> Verdict | None:
         """A guess that cannot be read can still be called, and caught out by the proved rule."""
         try:
-            finding = self.theorem(piles).find(DEFAULT_LIMIT)
+            finding = self.theorem(piles).find(DEFAULT_LIMIT, Budget(budgets.RULE_TO_REFUTE))
             rule = finding and finding.pattern
         except UnreadableError:
             rule = self._periodic(piles)
-        for position in trials(rule, self.ruleset.shape.min_pile, _TRIALS) if rule else ():
-            call = partial(truth_at, guess, position)
-            says_loses = LineCount("the guess", position).run(call) != says_wins
-            if rule and says_loses != (position in rule):
-                return refuted(position, says_loses)
+        if rule is None:
+            return None
+        with suppress(BudgetSpentError), spending(Budget(budgets.CALLS_TO_REFUTE)):
+            for position in trials(rule, self.ruleset.shape.min_pile, _TRIALS):
+                spend(budgets.WATCHED_CALL * (1 + piles))
+                call = partial(truth_at, guess, position)
+                says_loses = LineCount("the guess", position).run(call) != says_wins
+                if says_loses != (position in rule):
+                    return refuted(position, says_loses)
         return None
 
     @gives_answers

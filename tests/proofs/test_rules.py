@@ -112,6 +112,26 @@ def test_a_released_rule_has_a_formula_and_a_released_check_its_counterexample()
     assert check.counterexamples == [check.counterexample]
 
 
+@pytest.mark.long
+@pytest.mark.parametrize("total", [2, 3, 4])
+def test_formulas_made_of_coincidences_do_not_use_up_the_search(total):
+    def moves(x, y):
+        if x + y > total:
+            yield from rule_games.wythoff(x, y)
+
+    rule, lost = CustomGame(moves).find_rule(), set()
+    rows, columns, diagonals = set(), set(), set()
+    for x, y in itertools.product(range(700), repeat=2):
+        if x + y <= total or not (x in rows or y in columns or x - y in diagonals):
+            lost.add((x, y))
+            rows.add(x)
+            columns.add(y)
+            diagonals.add(x - y)
+    assert not any(rule.is_winning(*position) for position in lost)
+    beside = {(x, y + step) for x, y in lost for step in (1, 2) if y + step < 700}
+    assert all(rule.is_winning(*position) for position in beside - lost)
+
+
 def test_a_rule_without_a_formula_says_so():
     text = str(game_of("fibonacci_nim").find_rule())
     assert "Fibonacci digits" in text

@@ -17,7 +17,7 @@ from .._functions.form import Predicate, UnreadableError
 from .._functions.reader import read_formula
 from .._model.periods import Periodicity
 from .automata import TooManyStatesError
-from .formulas import LARGEST_PILE, Evidence, shortest_fit
+from .formulas import LARGEST_PILE, Evidence, Fit, shortest_fit
 from .moves import in_any_digits, truth_set
 from .numerations import NUMERATIONS, Numeration
 from .patterns import Pattern, from_digits, periodic
@@ -105,7 +105,8 @@ class _RuleSearch:
     """One search for a rule.
 
     A wrong guess is often far dearer to refute than the right one is to prove. So each gets a
-    glance, and one that needs more must wait, and survive a larger table if there is one.
+    glance, and one that needs more must wait, and survive a larger table if there is one. The
+    same goes for making a formula's automaton, which is huge if the formula lists coincidences.
     """
 
     def __init__(self, prover: Prover, budget: Budget) -> None:
@@ -114,6 +115,15 @@ class _RuleSearch:
         self._known: dict[Position, bool] = {}  # where guesses were wrong, and who loses there
         self._tried: set[Pattern] = set()
         self._waiting: list[Finding] = []
+        self._unread: list[tuple[Fit, int]] = []  # formulas that wait, with their tables' sides
+
+    def _read(self, fit: Fit, side: int, steps: int) -> Finding | None:
+        with attempt(steps, self._budget):
+            pattern = meaning_of(fit.phrase, self._prover.piles, self._prover.min_pile)
+            return Finding(pattern, side, fit.phrase)
+        if steps == budgets.GLANCE:
+            self._unread.append((fit, side))
+        return None
 
     def _holds(self, guess: Finding, steps: int) -> bool:
         pattern = guess.pattern
@@ -137,14 +147,11 @@ class _RuleSearch:
                     guesses += filter(None, [learn()])
             yield from sorted(guesses, key=lambda guess: guess.pattern.automaton.size)
         for _ in range(_REFITS if least < LARGEST_PILE else 0):
-            known, fitted = len(self._known), None
+            known, fit = len(self._known), None
             evidence.further = {p: v for p, v in self._known.items() if max(p) < LARGEST_PILE}
             with attempt(self._share, self._budget):
-                if fit := shortest_fit(evidence):
-                    fitted = Finding(
-                        meaning_of(fit.phrase, evidence.piles, least), side, fit.phrase
-                    )
-            if fitted:
+                fit = shortest_fit(evidence)
+            if fit and (fitted := self._read(fit, side, budgets.GLANCE)):
                 yield fitted
             if len(self._known) == known:
                 break
@@ -152,6 +159,7 @@ class _RuleSearch:
     def within(self, evidence: Evidence) -> Finding | None:
         """A proved rule that this table suggests, or confirms."""
         self._waiting = [guess for guess in self._waiting if agrees(guess.pattern, evidence)]
+        self._unread = [(fit, side) for fit, side in self._unread if fit.suits(evidence)]
         if finding := self.at_length():
             return finding
         for guess in self._guesses(evidence):
@@ -163,6 +171,8 @@ class _RuleSearch:
 
     def at_length(self) -> Finding | None:
         """A proved rule among the guesses that wait."""
+        while self._unread:
+            self._waiting += filter(None, [self._read(*self._unread.pop(), self._share)])
         self._waiting.sort(key=lambda guess: (not guess.phrase, guess.pattern.automaton.size))
         while self._waiting:
             if self._holds(guess := self._waiting.pop(0), self._share):

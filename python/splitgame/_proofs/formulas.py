@@ -94,6 +94,11 @@ class Fit(NamedTuple):
         """How hard it is to read."""
         return len(self.phrase.code) - self.relief
 
+    def suits(self, evidence: Evidence) -> bool:
+        """Whether it is right in all the cells of a table's pool."""
+        cells = evidence.pool
+        return np.array_equal(self.holds(evidence.positions(cells)), evidence.losing.flat[cells])
+
 
 class _View(NamedTuple):
     """A way to look at positions: as they are, in order of size, or from each pile of a ring."""

@@ -1,8 +1,10 @@
 """find_rule, prove, guess_rule and check_rule, as a user meets them."""
 
+import functools
 import itertools
 import json
 import math
+import operator
 import pickle
 import random
 import time
@@ -64,6 +66,7 @@ def test_the_catalogue_is_proved(entry):
         (SplitGame(), None, "a % 2 == 1 and b % 2 == 1", (1, 2)),
         (game_of("split"), None, "a % 2 == 1 and b % 2 == 1", (1, 2)),
         (Nim(), 3, "a ^ b ^ c == 0", (None, None)),
+        (Nim(misere=True), 3, "(a ^ b ^ c == 0) != (max(a, b, c) <= 1)", (None, None)),
         (Subtraction({1, 2, 3}), 2, "(a - b) % 4 == 0", (0, 4)),
         (HeapGame(rule_games.take_at_most_half), None, "n & (n + 1) == 0", (None, None)),
         (
@@ -130,6 +133,18 @@ def test_formulas_made_of_coincidences_do_not_use_up_the_search(total):
     assert not any(rule.is_winning(*position) for position in lost)
     beside = {(x, y + step) for x, y in lost for step in (1, 2) if y + step < 700}
     assert all(rule.is_winning(*position) for position in beside - lost)
+
+
+@pytest.mark.parametrize(
+    "piles", [2, *(pytest.param(piles, marks=pytest.mark.long) for piles in (3, 4, 5))]
+)
+def test_misere_nim_is_nim_unless_no_pile_is_above_one(piles):
+    def loses(*heaps):
+        return sum(heaps) % 2 if max(heaps) < 2 else not functools.reduce(operator.xor, heaps)
+
+    rule = Nim(misere=True).find_rule(piles=piles)
+    assert "unless no pile is above 1" in str(rule)
+    check_agrees(rule, loses, piles)
 
 
 def test_a_rule_without_a_formula_says_so():

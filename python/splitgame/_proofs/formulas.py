@@ -13,7 +13,16 @@ from .._base.work import spend
 from .._model.periods import Periodicity
 from .clauses import Clause, Truths, clause_holds, clause_phrase, separate
 from .patterns import cycles_of
-from .phrases import Phrase, any_of, as_tuple, for_each, pile_names, repeating, with_exceptions
+from .phrases import (
+    Phrase,
+    any_of,
+    as_tuple,
+    for_each,
+    pile_names,
+    repeating,
+    reversed_up_to,
+    with_exceptions,
+)
 from .terms import Numbers, Term, two_in_order, vocabulary
 
 LARGEST_PILE = 2**40  # that a fit takes into account
@@ -41,9 +50,9 @@ class Evidence:
     @cached_property
     def corner(self) -> int:
         """The number of smallest sizes among which a rule may have exceptions."""
-        return min(
-            min(self.losing.shape) // 4, 32 if self.piles == 1 else int(256 ** (1 / self.piles))
-        )
+        side = min(self.losing.shape)
+        most = 32 if self.piles == 1 else int(256 ** (1 / self.piles))
+        return min(max(side // 4, 2 * (self.piles > 4 and side >= 4)), most)
 
     @cached_property
     def pool(self) -> NDArray[np.intp]:
@@ -192,7 +201,13 @@ def _excepting(evidence: Evidence, fit: Fit | None) -> Fit | None:
     truth = evidence.losing.flat[evidence.pool]
     wrong = fit.holds(rows) != truth
     places = np.unravel_index(evidence.pool[wrong], evidence.losing.shape)
-    if wrong.sum() > _MOST_EXCEPTIONS or np.max(places, initial=-1) >= evidence.corner:
+    if np.max(places, initial=-1) >= evidence.corner:
+        return None
+    top = int(rows[:, wrong].max(initial=0))
+    if evidence.piles > 1 and wrong.sum() > 1 and np.array_equal(wrong, rows.max(axis=0) <= top):
+        phrase = reversed_up_to(fit.phrase, evidence.piles, top)
+        return Fit(phrase, lambda rows: fit.holds(rows) != (rows.max(axis=0) <= top))
+    if wrong.sum() > _MOST_EXCEPTIONS:
         return None
     extra, missing = (
         sorted(map(tuple, rows[:, wrong & lost].T.tolist())) for lost in (truth, ~truth)

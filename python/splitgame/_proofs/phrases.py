@@ -159,6 +159,16 @@ def with_exceptions(
     return phrase._replace(words=f"{usually}; except that {but}")
 
 
+def reversed_up_to(phrase: Phrase, piles: int, top: int) -> Phrase:
+    """The opposite where none of several piles is above `top`."""
+    has_clauses = phrase.loose or re.search(" when | where ", phrase.words)
+    words = f"({phrase.words})" if has_clauses else phrase.words
+    return Phrase(
+        f"({phrase.code}) != (max{as_tuple(pile_names(piles))} <= {top})",
+        f"{words}, unless no pile is above {top}, when it is the other way round",
+    )
+
+
 def repeating(
     name: str, losing: Callable[[int], object], least: int, start: int, period: int
 ) -> Phrase:

@@ -9,7 +9,14 @@ import pytest
 
 from splitgame._proofs.clauses import Atom, clause_phrase
 from splitgame._proofs.phrases import Phrase, any_of, for_each, with_exceptions
-from splitgame._proofs.terms import two_in_order, vocabulary
+from splitgame._proofs.terms import (
+    LARGER,
+    SMALLER,
+    beatty_pairs,
+    remainders_and_squares,
+    two_in_order,
+    vocabulary,
+)
 from splitgame._results.rule_kinds import stated
 
 # Words that take a number take all the arithmetic that follows them.
@@ -31,6 +38,8 @@ READINGS = [
     (rf"the number of binary digits of {NUMBER}", r"digits(\1)"),
     (r"((?:max)?\([^()]*\)|\w+) times the golden ratio, rounded down", r"golden(\1)"),
     (r" \(-1 is all 1s in binary\)", ""),
+    (r"(\([^()]*\)) times (.*), rounded down", r"math.floor(\1 * \2)"),
+    (r" squared", " ** 2"),
     (r"the XOR of (.*) and (.*?) is", r"xor(\1, \2) is"),
     (r"^(.*) is even", r"(\1) % 2 == 0"),
     (r"^(.*) is odd", r"(\1) % 2 == 1"),
@@ -52,6 +61,7 @@ def zeros(n):
 
 MEANINGS = {
     "math": math,
+    "sqrt": math.sqrt,
     "zeros": zeros,
     "worth": lambda n: 2 ** zeros(n) if n else 0,
     "place": lambda n: zeros(n) + 1 if n else 0,
@@ -87,6 +97,7 @@ def atoms_of(term):
 def test_every_term_is_said_as_it_is_written_and_worked_out(piles):
     if piles == 2:
         terms = two_in_order([], empty=True)
+        terms += [*remainders_and_squares([SMALLER, LARGER]), *beatty_pairs()]
         positions = [(a, b, 0) for a, b in itertools.combinations_with_replacement(range(9), 2)]
     else:
         terms = vocabulary([Phrase(name, name) for name in "abc"], [], empty=True)

@@ -23,7 +23,16 @@ from .phrases import (
     reversed_up_to,
     with_exceptions,
 )
-from .terms import Numbers, Term, two_in_order, vocabulary
+from .terms import (
+    LARGER,
+    SMALLER,
+    Numbers,
+    Term,
+    beatty_pairs,
+    remainders_and_squares,
+    two_in_order,
+    vocabulary,
+)
 
 LARGEST_PILE = 2**40  # that a fit takes into account
 
@@ -32,13 +41,19 @@ _SAMPLE = 512  # and that it starts from
 _ROUNDS = 6
 _MOST_EXCEPTIONS = 10
 _MOST_CLASSES = 64
+_MOST_PAIRED = 4  # piles
 _SHORT = 60  # characters of Python
 
 
 class Evidence:
-    """A table of who loses, and any further positions that are known."""
+    """A table of who loses, and any further positions that are known.
 
-    def __init__(self, losing: NDArray[np.bool_], axes: Axes) -> None:
+    If no proof will follow, as `for_a_guess` says, a formula may use more arithmetic. But nothing
+    will catch a part of it that only patches the table's far edges, so it may have none.
+    """
+
+    def __init__(self, losing: NDArray[np.bool_], axes: Axes, *, for_a_guess: bool = False) -> None:
+        self.for_a_guess = for_a_guess
         self.losing, self.axes, self.piles = losing, axes, len(axes)
         self.further: dict[Position, bool] = {}
 
@@ -144,9 +159,15 @@ def _views(evidence: Evidence, turns: bool, swaps: bool) -> Iterator[_View]:
     empty = any(0 in axis for axis in evidence.axes)
     names = pile_names(piles)
     inner = list("stuvwxyz"[-piles:])
-    yield _View(vocabulary(_named(names), periods, empty), lambda phrase: phrase)
+    plain = vocabulary(_named(names), periods, empty)
+    if evidence.for_a_guess and piles <= _MOST_PAIRED:
+        plain += remainders_and_squares(_named(names))
+    yield _View(plain, lambda phrase: phrase)
     if swaps and piles == 2:
-        yield _View(two_in_order(periods, empty), lambda phrase: phrase, in_order=True)
+        terms = two_in_order(periods, empty)
+        if evidence.for_a_guess:
+            terms += [*remainders_and_squares([SMALLER, LARGER]), *beatty_pairs()]
+        yield _View(terms, lambda phrase: phrase, in_order=True)
     elif swaps and turns and piles <= len(inner):
 
         def in_order(phrase: Phrase) -> Phrase:
@@ -169,6 +190,19 @@ def _views(evidence: Evidence, turns: bool, swaps: bool) -> Iterator[_View]:
         yield _View(vocabulary(_named(inner), periods, empty), turned, turns=piles)
 
 
+def _patches_an_edge(evidence: Evidence, view: _View, clauses: list[Clause], rows: Numbers) -> bool:
+    """Whether a clause or an atom is needed only in the last quarter of a pile's sizes."""
+    ends = np.array([[axis[3 * len(axis) // 4]] for axis in evidence.axes])
+    inside, whole = (rows <= ends).all(axis=0), view.fit(clauses).holds(rows)
+    for at, clause in enumerate(clauses):
+        shorter = [[clause[:i] + clause[i + 1 :]] for i in range(len(clause))]
+        for part in ([], *shorter):
+            needed = view.fit([*clauses[:at], *part, *clauses[at + 1 :]]).holds(rows) != whole
+            if needed.any() and not needed[inside].any():
+                return True
+    return False
+
+
 def _in_view(evidence: Evidence, view: _View, corner: int) -> Fit | None:
     """A fit to the positions outside a corner: first to a sample, then to what it gets wrong."""
     cells = evidence.pool
@@ -188,7 +222,8 @@ def _in_view(evidence: Evidence, view: _View, corner: int) -> Fit | None:
         fit = view.fit(clauses)
         wrong = np.flatnonzero(fit.holds(rows) != losing)
         if not len(wrong):
-            return fit
+            patched = evidence.for_a_guess and _patches_an_edge(evidence, view, clauses, rows)
+            return None if patched else fit
         chosen[wrong[: _SAMPLE // 2]] = True
     return None
 
@@ -235,7 +270,7 @@ def _pile_by_pile(evidence: Evidence) -> Fit | None:
         > _MOST_EXCEPTIONS
     ):
         return None
-    one = shortest_fit(Evidence(row, evidence.axes[:1]))
+    one = shortest_fit(Evidence(row, evidence.axes[:1], for_a_guess=evidence.for_a_guess))
     if one is None:
         return None
     phrase = for_each(one.phrase, evidence.piles)

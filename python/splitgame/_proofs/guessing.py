@@ -13,6 +13,7 @@ from .phrases import Phrase
 
 _REFITS = 3
 _BATCH = 2**16
+_LONG = 100  # characters, enough to fit a small table by coincidences
 
 
 def fitted(evidence: Evidence, min_pile: int) -> Phrase | Pattern | None:
@@ -55,9 +56,17 @@ def _formula(evidence: Evidence) -> Phrase | None:
             return None
         wrong = dict(_mistakes(fit, evidence))
         if not wrong:
-            return fit.phrase
+            return fit.phrase if fit.length <= _LONG or _is_foreseen(evidence) else None
         evidence.further |= wrong
     return None
+
+
+def _is_foreseen(evidence: Evidence) -> bool:
+    """Whether a formula fitted without the table's far edges is right on them too."""
+    cells = tuple(slice(3 * len(axis) // 4 + 1) for axis in evidence.axes)
+    axes = tuple(axis[part] for axis, part in zip(evidence.axes, cells, strict=True))
+    fit = shortest_fit(Evidence(evidence.losing[cells], axes, for_a_guess=True))
+    return fit is not None and fit.suits(evidence)
 
 
 def _mistakes(fit: Fit, evidence: Evidence) -> Iterator[tuple[Position, bool]]:

@@ -13,6 +13,8 @@ from .phrases import Phrase
 
 Numbers: TypeAlias = NDArray[np.int64]
 
+SMALLER, LARGER = Phrase("min(a, b)", "the smaller pile"), Phrase("max(a, b)", "the larger pile")
+
 _IF_NONE = " (0 if there is none)"
 
 
@@ -219,14 +221,65 @@ def vocabulary(names: Sequence[Phrase], periods: Sequence[int], empty: bool) -> 
 
 def two_in_order(periods: Sequence[int], empty: bool) -> list[Term]:
     """The terms for the smaller of two piles and the larger."""
-    low, high = Phrase("min(a, b)", "the smaller pile"), Phrase("max(a, b)", "the larger pile")
     gap, total = Phrase("abs(a - b)", "the difference"), Phrase("(a + b)", "the total")
     renamed = {"(min(a, b) - max(a, b))": gap, "(min(a, b) + max(a, b))": total}
-    terms = list(_golden(low, high, gap))
-    for term in vocabulary([low, high], periods, empty):
+    terms = list(_golden(SMALLER, LARGER, gap))
+    for term in vocabulary([SMALLER, LARGER], periods, empty):
         if name := term.whole and renamed.get(term.whole.code):
             values = partial(np.matmul, np.array([-1 if name is gap else 1, 1]))
             left = name._replace(code=_bare(name.code))
             term = term._replace(left=left, right=None, whole=name, values=values, cost=1.2)
         terms.append(term)
     return terms
+
+
+# ---- For guesses alone, since automata cannot follow these ----
+
+
+def remainders_and_squares(names: Sequence[Phrase]) -> Iterator[Term]:
+    """A pile's remainder by another, and the square of two piles' difference."""
+
+    def remainder(i: int, j: int, add: int, rows: Numbers) -> Numbers:
+        rests: Numbers = rows[i] % np.maximum(rows[j] + add, 1)
+        return rests
+
+    def square(i: int, j: int, weights: Sequence[int], rows: Numbers) -> Numbers:
+        gap = np.clip(rows[i] - rows[j], -(2**31), 2**31)  # so that its square fits
+        excess: Numbers = gap * gap - np.array(weights) @ rows[[i, j]]
+        return excess
+
+    for (i, one), (j, other) in itertools.permutations(enumerate(names), 2):
+        for add, by in enumerate(("max({}, 1)", "({} + 1)", "({} + 2)")):
+            code, words = by.format(other.code), by.format(other.words)
+            left = Phrase(f"{one.code} % {code}", f"{one.words} mod {words}")
+            values, cost = partial(remainder, i, j, add), 3 + abs(add - 1) / 2
+            yield Term(left, None, values, cost, reach=3, ordered=True)
+        left = Phrase(f"({one.code} - {other.code}) ** 2", f"({one.words} - {other.words}) squared")
+        for weights in ((1, 1), (1, 0), (0, 1)) if i < j else ():
+            values = partial(square, i, j, weights)
+            yield Term(left, _sum(weights, [one, other]), values, 4, reach=3, ordered=True)
+
+
+def beatty_pairs() -> Iterator[Term]:
+    """For two piles in order: the nth pair is n times a number, rounded down, and `step * n` more.
+
+    The two piles' sequences hold each size once when that number is
+    (2 - step + sqrt(step**2 + 4)) / 2. A step of 1 gives the golden ratio.
+    """
+
+    def values(step: int, rows: Numbers) -> Numbers:
+        n = (rows[1] - rows[0]) // step
+        below: Numbers = rows[0] - (_times_root(step**2 + 4, n) - (step - 2) * n) // 2
+        return below
+
+    for step in range(2, 9):
+        n, square, less, over = f"(abs(a - b) // {step})", step**2 + 4, step - 2, 2
+        if step % 2 == 0:
+            square, less, over = square // 4, less // 2, 1
+        code, ratio = f"math.isqrt({square} * {n} ** 2)", f"sqrt({square})"
+        if less:
+            code, ratio = f"{code} - {f'{less} * ' * (less > 1)}{n}", f"({ratio} - {less})"
+        if over > 1:
+            code, ratio = f"({code}) // 2", f"{ratio} / 2"
+        words = f"(the difference // {step}) times {ratio}, rounded down"
+        yield Term(SMALLER, Phrase(code, words), partial(values, step), 4.5, reach=8)

@@ -230,7 +230,7 @@ class Theory:
     @gives_answers
     def guess_rule(self, wins: Table) -> Guess | None:
         """A rule that fits a table."""
-        evidence = Evidence(~wins.to_numpy(), wins.axes)
+        evidence = Evidence(~wins.to_numpy(), wins.axes, for_a_guess=True)
         found = fitted(evidence, self.ruleset.shape.min_pile)
         if found is None:
             return None

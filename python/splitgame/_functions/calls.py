@@ -30,7 +30,7 @@ class _Stop(BaseException):
 class LineCount:
     """Runs users' code, and charges for its lines. Too many with no result are refused."""
 
-    def __init__(self, who: str, position: Position, *, may_let_go: bool = True) -> None:
+    def __init__(self, who: str, position: Position, *, may_let_go: bool) -> None:
         self._who, self._position = who, position
         self._most = budgets.lines_without_a_move(max(position, default=0))
         self._may_let_go = may_let_go and max(position, default=0) < budgets.ENDLESS_PILE

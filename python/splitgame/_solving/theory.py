@@ -222,7 +222,9 @@ class Theory:
             for position in trials(rule, self.ruleset.shape.min_pile, _TRIALS):
                 spend(budgets.WATCHED_CALL * (1 + piles))
                 call = partial(truth_at, guess, position)
-                says_loses = LineCount("the guess", position).run(call) != says_wins
+                says_loses = (
+                    LineCount("the guess", position, may_let_go=False).run(call) != says_wins
+                )
                 if says_loses != (position in rule):
                     return refuted(position, says_loses)
         return None

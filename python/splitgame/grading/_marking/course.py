@@ -56,7 +56,6 @@ class Course:
         self.faults: dict[str, list[str]] = {}  # the tests' errors that only some students met
         self._tests, self._scratch = tests, scratch
         self._markers = Markers(tests, submissions, scratch, ours, unconfined=unconfined)
-        self._copies = Copies(tests, model_answers(tests))
         # All of splitgame counts, since the checks take their answers from its solvers.
         checks = _fingerprint(own_files(_PACKAGE), f"{__version__} {sys.version} {unconfined}")
         files = {file.relative_to(tests).as_posix(): file for file in files_in(tests, ours)}
@@ -73,12 +72,14 @@ class Course:
         with ThreadPoolExecutor(jobs) as pool:
             try:
                 self._markers.start(min(jobs, len(set(fingerprints.values()) - known)))
-                sheet.begin(download, pool.submit(self._points).result(), fingerprints)
+                points = pool.submit(self._points)
+                copies = Copies(self._tests, model_answers(self._tests))  # while that waits
+                sheet.begin(download, points.result(), fingerprints)
                 self.kept = len(sheet.marks)
                 for entry in download.entries:
                     if entry.key not in sheet.marks:
                         blank = Mark(entry.student, fingerprint=fingerprints[entry.key])
-                        waiting[pool.submit(self._mark, entry, blank)] = entry.key
+                        waiting[pool.submit(self._mark, entry, blank, copies)] = entry.key
                 with Progress("marking", len(download.entries)) as progress:
                     while waiting:
                         for future in wait(waiting, 0.1, FIRST_COMPLETED).done:
@@ -105,7 +106,7 @@ class Course:
             raise ValueError(f"no test in {self._tests} has @pytest.mark.points(n)")
         return {test.name: test.max_score for test in result.tests}
 
-    def _mark(self, entry: Entry, blank: Mark) -> Mark:
+    def _mark(self, entry: Entry, blank: Mark, copies: Copies) -> Mark:
         def mark(files: Collection[str], *notes: str) -> Mark:
             names = ", ".join(f"{entry.folder}/{name}" if entry.folder else name for name in files)
             note = "\n".join(filter(None, [entry.note, *notes]))
@@ -118,7 +119,7 @@ class Course:
             except (OSError, ValueError) as error:
                 cause = getattr(error, "strerror", None) or error
                 return mark(handed_in, printable(f"It cannot be read: {cause}."))
-            likeness, is_model = self._copies.likeness(folder)
+            likeness, is_model = copies.likeness(folder)
             result = self._markers.result(folder)
         if result.errors:
             self.faults[entry.key] = result.errors

@@ -4,6 +4,7 @@ import collections
 import dataclasses
 import functools
 import importlib
+import operator
 import pickle
 import sys
 import threading
@@ -92,6 +93,19 @@ def by_helper_of_a_module():
     module = types.ModuleType("settings")
     module.most = 2
     moves = taking("read(M)", M=module, read=lambda given: given.most)
+    return moves, lambda: setattr(module, "most", 3)
+
+
+def by_attribute_named_in_a_format():
+    module = types.ModuleType("settings")
+    module.most = 2
+    return taking("int('{0.most}'.format(M))", M=module), lambda: setattr(module, "most", 3)
+
+
+def by_attribute_named_in_an_object():
+    module = types.ModuleType("settings")
+    module.most = 2
+    moves = taking("read(M)", M=module, read=operator.attrgetter("most"))
     return moves, lambda: setattr(module, "most", 3)
 
 
@@ -299,8 +313,21 @@ class Frozen:
     takes: tuple[int, ...]
 
 
+@functools.cache
+def annotated(n: int) -> list[int]:
+    return [n]
+
+
 @pytest.mark.parametrize(
-    "held", [Frozen((1, 2)), {1: 2}.keys(), types.MappingProxyType({1: 2}), np.arange(9)[::2]]
+    "held",
+    [
+        Frozen((1, 2)),
+        {1: 2}.keys(),
+        types.MappingProxyType({1: 2}),
+        np.arange(9)[::2],
+        annotated,
+        list[int],
+    ],
 )
 def test_ordinary_objects_can_be_compared(held):
     assert Version([taking("2 + (H is None)", H=held)]).is_current()

@@ -27,7 +27,7 @@ _UNSEEN_BUILTINS = frozenset({"eval", "exec", "globals", "input", "__import__"})
 _UNSEEN = frozenset(
     {"import_module", "getenv", "open", "read_text", "read_bytes", "read_csv", "loadtxt"}
 )
-_ANY_ATTRIBUTE = frozenset({"getattr", "vars", "__dict__", "attrgetter"})
+_ANY_ATTRIBUTE = frozenset({"getattr", "vars", "__dict__", "attrgetter", "format", "format_map"})
 _VIEWS: tuple[type, ...] = (type({}.keys()), type({}.values()), type({}.items()))
 _METHODS = (FunctionType, staticmethod, classmethod)
 _OWN_PICKLING = ("__getstate__", "__reduce__", "__reduce_ex__")
@@ -89,7 +89,8 @@ class _Pickler(pickle.Pickler):
             return tuple, ((thing.fget,),)
         if kind is functools._lru_cache_wrapper:
             self.caches.append(thing)
-            return tuple, ((vars(thing),),)
+            given = [pair for pair in vars(thing).items() if not pair[0].startswith("__")]
+            return tuple, ((thing.__wrapped__, *given),)
         if kind in (staticmethod, classmethod):
             return tuple, ((thing.__wrapped__,),)
         if kind is functools.cached_property:
@@ -102,7 +103,7 @@ class _Pickler(pickle.Pickler):
         if not all(type(way) is FunctionType and _is_known_by_name(way) for way in ways):
             raise TypeError("its pickle may leave something out")
         is_plain = all(getattr(kind, way) is getattr(object, way) for way in _OWN_PICKLING[1:])
-        if not is_plain and (attributes := getattr(thing, "__dict__", None)):
+        if not is_plain and type(attributes := getattr(thing, "__dict__", None)) is dict:
             self.left_out.append(attributes)
         return NotImplemented
 
@@ -208,6 +209,7 @@ class Version:
         elif kind is type(len) and isinstance(thing.__self__, ModuleType):
             record.append([thing.__module__, thing.__name__])
         elif (pickled := self._pickled(thing)) is not None:
+            self._attributes |= {"attrgetter"} if b"attrgetter" in bytes(pickled[0]) else set()
             record.append(copies := list(map(bytes, pickled)))
             self._pickles.append((thing, copies))
         elif not installed:
@@ -285,7 +287,7 @@ class Version:
         names = {name for name in self._attributes if name in members or not installed}
         if not installed and (is_class or self._attributes & _ANY_ATTRIBUTE):
             names |= members.keys()
-        for name in sorted(names - watched):
+        for name in sorted(names - watched - {"__annotate_func__"}):  # whose closure is the class
             is_special = (name.startswith("__") and name.endswith("__")) or name == "_abc_impl"
             is_named = name in self._attributes and name != "__dict__"
             if not is_special or is_named or isinstance(members.get(name), _METHODS):

@@ -34,7 +34,7 @@ if TYPE_CHECKING:
     from ._play.board import board
     from ._play.match import Match, play_game
 
-__version__ = "1.1.0"
+__version__ = "1.2.0"
 
 _STANDARD = SplitGame()
 
